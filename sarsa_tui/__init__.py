@@ -1,0 +1,1 @@
+"""Online SARSA, its fluctuations and the theory that predicts them."""

@@ -1,0 +1,1 @@
+"""From a run and its theory to figures, verdicts and the report."""

@@ -1,0 +1,24 @@
+"""The one error that bad input raises, and helpers for wording it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """A file or a setting cannot be used. The message names the place and the cause."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(printable(message))
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelled out, so that a terminal cannot act on them."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A hint at the nearest known word, to end a message with; empty if none is near."""
+    nearest = get_close_matches(word.lower(), known, n=1)
+    return f"; did you mean '{nearest[0]}'?" if nearest else ""

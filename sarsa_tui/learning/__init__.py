@@ -1,0 +1,1 @@
+"""The learner: the compiled step loop, and the run that owns its state."""

@@ -1,0 +1,154 @@
+"""The learner's settings. Each is declared once, here, for files, the command line and the app."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from decimal import Decimal
+from typing import Any, Protocol, Self
+
+from sarsa_tui.errors import InputError, suggestion
+
+# With rewards and first values below this, and η and γ at most 1, no table can overflow.
+LARGEST_VALUE = 1e100
+_MULTIPLES = {"k": 10**3, "m": 10**6, "g": 10**9, "b": 10**9}
+
+
+class Kind(Protocol):
+    """The values that a setting accepts. str() describes them."""
+
+    def parse(self, value: object) -> Any:
+        """The value in its proper type, from text or a number. Raises ValueError if it is none."""
+
+
+@dataclass(frozen=True)
+class Number:
+    low: float = -LARGEST_VALUE
+    high: float = LARGEST_VALUE
+    or_word: str | None = None
+
+    def parse(self, value: object) -> Any:
+        text = str(value).strip().lower().replace("−", "-")
+        if text == self.or_word:
+            return text
+        if not self.low <= float(text) <= self.high:  # nan fails this too
+            raise ValueError
+        return float(text)
+
+    def __str__(self) -> str:
+        word = f", or '{self.or_word}'" if self.or_word else ""
+        return f"a number from {self.low:g} to {self.high:g}{word}"
+
+
+@dataclass(frozen=True)
+class Count:
+    """A whole number, which may be typed as 1e7 or 10M."""
+
+    low: int = 0
+    high: int = 10**18
+
+    def parse(self, value: object) -> int:
+        text = str(value).strip().lower()
+        multiple = _MULTIPLES.get(text[-1:], 1)
+        digits = text[:-1] if multiple > 1 else text
+        if not math.isfinite(float(digits)):
+            raise ValueError
+        count = Decimal(digits) * multiple
+        if not self.low <= count <= self.high or count != int(count):
+            raise ValueError
+        return int(count)
+
+    def __str__(self) -> str:
+        return f"a whole number from {self.low} to {self.high:g}"
+
+
+@dataclass(frozen=True)
+class Choice:
+    words: tuple[str, ...]
+
+    def parse(self, value: object) -> str:
+        word = str(value).strip().lower().replace("_", "-").replace(" ", "-")
+        if word not in self.words:
+            raise ValueError
+        return word
+
+    def __str__(self) -> str:
+        return "one of " + ", ".join(self.words)
+
+
+@dataclass(frozen=True)
+class Name:
+    def parse(self, value: object) -> str:
+        return str(value).strip()
+
+    def __str__(self) -> str:
+        return "a name"
+
+
+def parse(name: str, kind: Kind, value: object) -> Any:
+    try:
+        return kind.parse(value)
+    except ValueError:
+        raise InputError(f"{name} must be {kind}, not '{value}'") from None
+
+
+@dataclass(frozen=True)
+class Declaration:
+    label: str
+    kind: Kind
+    help: str
+
+
+def _declare(default: object, label: str, kind: Kind, help: str) -> Any:
+    return field(default=default, metadata={"declaration": Declaration(label, kind, help)})
+
+
+ALGORITHMS = ("sarsa", "expected-sarsa", "q-learning")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How a run learns. Values may be given as text; all are checked on construction."""
+
+    eta: float = _declare(0.05, "η", Number(1e-12, 1), "Learning rate.")
+    epsilon: float = _declare(0.1, "ε", Number(0, 1), "Chance to explore; selects ε-greedy.")
+    beta: float = _declare(2.0, "β", Number(0, 1e12), "Inverse temperature; selects softmax.")
+    gamma: float = _declare(0.9, "γ", Number(0, 1), "Discount.")
+    policy: str = _declare(
+        "epsilon-greedy", "policy", Choice(("epsilon-greedy", "softmax")), "How to act."
+    )
+    algorithm: str = _declare("sarsa", "rule", Choice(ALGORITHMS), "The update rule.")
+    explore: str = _declare(
+        "all", "explore", Choice(("all", "others")), "'others' never explores the greedy action."
+    )
+    start: str = _declare("world", "start", Name(), "'world', 'anywhere' or a state's name.")
+    max_steps: int = _declare(0, "max steps", Count(), "Cut episodes at this length; 0: never.")
+    eta_decay: int = _declare(0, "η decay", Count(), "η falls as 1/(1 + steps/this); 0: never.")
+    epsilon_decay: int = _declare(0, "ε decay", Count(), "ε falls as 1/(1 + steps/this); 0: never.")
+    q0: float | str = _declare(
+        0.0, "first Q", Number(or_word="exact"), "A number, or 'exact' to start from Q°."
+    )
+    seed: int = _declare(0, "seed", Count(), "Seed of the random numbers.")
+
+    def __post_init__(self) -> None:
+        for name, declaration in DECLARATIONS.items():
+            object.__setattr__(self, name, parse(name, declaration.kind, getattr(self, name)))
+
+    @property
+    def softmax(self) -> bool:
+        return self.policy == "softmax"
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """A copy with these values. Giving β selects softmax, and giving ε selects ε-greedy."""
+        values = {ALIASES.get(name, name): value for name, value in changes.items()}
+        for name in values:
+            if name not in DECLARATIONS:
+                raise InputError(f"unknown setting '{name}'{suggestion(name, DECLARATIONS)}")
+        if "beta" in values or "epsilon" in values:
+            values.setdefault("policy", "softmax" if "beta" in values else "epsilon-greedy")
+        return replace(self, **values)
+
+
+DECLARATIONS: dict[str, Declaration] = {
+    setting.name: setting.metadata["declaration"] for setting in fields(Settings)
+}
+ALIASES = {"alpha": "eta"}

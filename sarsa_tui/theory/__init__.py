@@ -1,0 +1,1 @@
+"""What follows from a world and its settings alone, without simulating anything."""

@@ -1,0 +1,1 @@
+"""The one MDP type, and the readers that turn files into it."""

@@ -1,0 +1,133 @@
+"""The one validation: every reader's list of transitions becomes a World here."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import NoReturn
+
+import numpy as np
+
+from sarsa_tui.arrays import Bools, Floats, Ints
+from sarsa_tui.errors import InputError, printable
+from sarsa_tui.settings import LARGEST_VALUE
+from sarsa_tui.worlds.world import About, World
+
+MAX_STATES = 1_000_000
+MAX_TRANSITIONS = 12_000_000
+_SUM_TOLERANCE = 1e-5
+
+
+@dataclass(frozen=True)
+class Transitions:
+    """One row for each outcome, in any order. States and actions are indices into the names."""
+
+    state_names: Sequence[str]
+    action_names: Sequence[str]
+    state: Ints
+    action: Ints
+    next_state: Ints
+    probability: Floats
+    reward: Floats
+    noise: Floats | None = None
+    ends: Bools | None = None
+    place: Callable[[int], str] = lambda row: f"transition {row + 1}"
+
+    def refuse(self, row: int, cause: str) -> NoReturn:
+        state, action = self.state_names[self.state[row]], self.action_names[self.action[row]]
+        raise InputError(f"{self.place(row)}: state '{state}', action '{action}': {cause}")
+
+
+def check_size(states: int, transitions: int = 0) -> None:
+    """Readers call this before they allocate anything of a size that a file declares."""
+    if states > MAX_STATES:
+        raise InputError(f"{states:,} states is past the limit of {MAX_STATES:,}")
+    if transitions > MAX_TRANSITIONS:
+        raise InputError(f"{transitions:,} transitions is past the limit of {MAX_TRANSITIONS:,}")
+
+
+def build_world(
+    rows: Transitions, about: About, start: Floats | None = None, terminal: Bools | None = None
+) -> World:
+    """`start` and `terminal` run over `rows.state_names`. Without a start, it is uniform."""
+    n_named = len(rows.state_names)
+    check_size(n_named, len(rows.state))
+    noise = np.zeros(len(rows.state)) if rows.noise is None else rows.noise
+    _check_numbers(rows, noise)
+
+    declared = np.zeros(n_named, bool) if terminal is None else terminal
+    order = np.flatnonzero(~declared[rows.state])
+    key = rows.state[order].astype(np.int64) * len(rows.action_names) + rows.action[order]
+    sorting = np.argsort(key, kind="stable")
+    order, key = order[sorting], key[sorting]
+    probability = _normalised(rows, order, _run_starts(key))
+
+    idles = (rows.next_state == rows.state) & (rows.reward == 0) & (noise == 0)
+    live = np.zeros(n_named, bool)
+    live[rows.state[order[~idles[order] & (probability > 0)]]] = True
+    if not live.any():
+        raise InputError("no state has an action that leads anywhere or pays anything")
+
+    kept = live[rows.state[order]] & (probability > 0)
+    order, first_outcome = order[kept], _run_starts(key[kept])
+    pair_rows = order[first_outcome]
+    live_first = np.argsort(~live, kind="stable")
+    next_state = rows.next_state[order]
+    return World(
+        about=replace(about, name=printable(about.name), title=printable(about.title)),
+        state_names=tuple(printable(rows.state_names[state]) for state in live_first.tolist()),
+        action_names=tuple(map(printable, rows.action_names)),
+        start=_start_among(live, start),
+        first_pair=np.append(_run_starts(rows.state[pair_rows]), len(pair_rows)),
+        pair_action=rows.action[pair_rows].astype(np.int64),
+        first_outcome=np.append(first_outcome, len(order)),
+        next_state=np.argsort(live_first)[next_state],
+        probability=probability[kept],
+        reward=rows.reward[order].astype(float),
+        noise=noise[order].astype(float),
+        ends=~live[next_state] | (False if rows.ends is None else rows.ends[order]),
+    )
+
+
+def _run_starts(values: Ints) -> Ints:
+    return np.flatnonzero(np.diff(values, prepend=-1))
+
+
+def _check_numbers(rows: Transitions, noise: Floats) -> None:
+    if not len(rows.state):
+        raise InputError("there are no transitions")
+    for name, values, low, high in (
+        ("probability", rows.probability, 0, 1 + _SUM_TOLERANCE),
+        ("reward", rows.reward, -LARGEST_VALUE, LARGEST_VALUE),
+        ("noise", noise, 0, LARGEST_VALUE),
+    ):
+        wrong = np.flatnonzero(~((values >= low) & (values <= high)))
+        if len(wrong):
+            row = int(wrong[0])
+            rows.refuse(row, f"{name} must be from {low:.1g} to {high:.1g}, not {values[row]:g}")
+
+
+def _normalised(rows: Transitions, order: Ints, starts: Ints) -> Floats:
+    """The probabilities in the given order, with sums that were merely rounded set right."""
+    probability = rows.probability[order].astype(float)
+    if not len(order):
+        return probability
+    sums, counts = np.add.reduceat(probability, starts), np.diff(starts, append=len(order))
+    # 0.333 three times misses 1 by more than the tolerance, but only by rounding.
+    thousandths = probability * 1000
+    third_digit = (np.abs(thousandths - thousandths.round()) < 1e-9) & (
+        thousandths.round() % 10 != 0
+    )
+    slack = _SUM_TOLERANCE + np.minimum(5e-4 * np.add.reduceat(third_digit * 1.0, starts), 5e-3)
+    wrong = np.flatnonzero(np.abs(sums - 1) > slack)
+    if len(wrong):
+        rows.refuse(int(order[starts[wrong[0]]]), f"probabilities sum to {sums[wrong[0]]:g}, not 1")
+    return probability / np.repeat(sums, counts)
+
+
+def _start_among(live: Bools, start: Floats | None) -> Floats:
+    if start is None:
+        return np.full(live.sum(), 1 / live.sum())
+    if not (start >= 0).all() or not abs(start.sum() - 1) <= 5e-3:
+        raise InputError(f"start: probabilities must be positive and sum to 1, not {start.sum():g}")
+    if not start[live].any():
+        raise InputError("start: every episode would start in a terminal state")
+    return start[live] / start[live].sum()
