@@ -64,3 +64,15 @@ def backup(world: World, settings: Settings, q: Floats) -> Floats:
     """The right side of the Bellman equation."""
     after = values_after(world, state_values(world, settings, q))
     return world.mean_reward + settings.gamma * world.over_outcomes(after)
+
+
+def advantage(world: World, pi: Floats, q: Floats) -> Floats:
+    """Q − V, taken from the top so that a huge β has no rounding error to multiply."""
+    below = q - world.to_pairs(world.state_max(q))
+    return below - world.to_pairs(world.state_sum(pi * below))
+
+
+def value_slope(world: World, settings: Settings, q: Floats) -> Floats:
+    """∂V/∂Q of softmax: π·(1 + β·(Q − V))."""
+    pi = policy(world, settings, q)
+    return pi * (1 + settings.beta * advantage(world, pi, q))
