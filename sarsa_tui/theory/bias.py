@@ -1,0 +1,38 @@
+"""The bias term ⟨π(Q)·Q⟩ − π(⟨Q⟩)·⟨Q⟩ of one action, to second order, as lectures teach it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sarsa_tui.arrays import Floats
+from sarsa_tui.settings import Settings
+from sarsa_tui.theory.policy import policy
+from sarsa_tui.worlds.world import World
+
+
+@dataclass(frozen=True, eq=False)
+class LectureTerms:
+    """π·Q expanded in one action's error e = Q − ⟨Q⟩, with the others fixed. For each pair:
+
+    π·Q ≈ π·⟨Q⟩ + (π + π′·⟨Q⟩)·e + (½·⟨Q⟩·π″ + π′)·e²
+    """
+
+    at_mean: Floats  # π·⟨Q⟩
+    first_order: Floats  # π + π′·⟨Q⟩, the factor of e, which averages to 0
+    bend: Floats  # σ²·½·⟨Q⟩·π″
+    tilt: Floats  # σ²·π′
+
+    @property
+    def bias(self) -> Floats:
+        return self.bend + self.tilt
+
+
+def lecture_terms(world: World, settings: Settings, mean: Floats, sigma: Floats) -> LectureTerms:
+    """ε-greedy is flat between flips, so its π′ and π″ are 0."""
+    pi = policy(world, settings, mean)
+    beta = settings.beta if settings.softmax else 0.0
+    first = beta * pi * (1 - pi)
+    second = beta * first * (1 - 2 * pi)
+    with np.errstate(over="ignore"):
+        bend = sigma**2 * (mean * second / 2)
+    return LectureTerms(pi * mean, pi + first * mean, bend, sigma**2 * first)

@@ -1,0 +1,97 @@
+"""The learner near one solution Q°: where it goes, how noisy δ is, and how errors spread."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from sarsa_tui.arrays import Floats, Ints
+from sarsa_tui.settings import Settings
+from sarsa_tui.theory.linear import Resolvent, Unsolved, by_state, transitions
+from sarsa_tui.theory.occupancy import NEVER, occupancy
+from sarsa_tui.theory.policy import advantage, policy, target_policy, value_slope, values_after
+from sarsa_tui.theory.results import Solution
+from sarsa_tui.worlds.world import World
+
+
+@dataclass(frozen=True, eq=False)
+class Linearised:
+    world: World
+    settings: Settings
+
+    # Over all the pairs or outcomes of the world.
+    pi: Floats
+    advantage: Floats  # Q° − V, under π
+    occupancy: Floats
+    surprise: Floats  # for each outcome, the mean of δ
+
+    # Over the reached pairs and states only.
+    pairs: Ints
+    states: Ints
+    d: Floats
+    v: Floats  # the variance of δ
+    moves: csr_array  # γ·P
+    slope: csr_array  # G
+    resolvent: Resolvent  # of G·γ·P
+
+    def drift(self, errors: Floats) -> Floats:
+        """J·errors, with J = γ·P·G − I."""
+        return self.moves @ (self.slope @ errors) - errors
+
+    def response(self, source: Floats) -> Floats:
+        """−J⁻¹·source: how far a steady push on each δ moves the table."""
+        return source + self.moves @ self.resolvent(self.slope @ source)
+
+    def everywhere(self, values: Floats) -> Floats:
+        """A table over all pairs, from values for the reached ones."""
+        table = np.full(self.world.n_pairs, np.nan)
+        table[self.pairs] = values
+        return table
+
+
+def linearise(world: World, settings: Settings, solution: Solution) -> Linearised:
+    finite = np.isfinite(solution.q)
+    q = np.where(finite, solution.q, np.nanmin(solution.q))
+    top = world.to_pairs(world.state_max(q))
+    tied = np.where(solution.best, top, q)  # rounding must not break a tie
+    ranks = q if settings.softmax else solution.best * 1.0
+    pi = policy(world, settings, ranks)
+    pi[pi < NEVER] = 0
+
+    d = pi * world.to_pairs(occupancy(world, pi, world.start_for(settings), settings.max_steps))
+    d[d < NEVER] = 0
+    pairs, states = np.flatnonzero(d), np.flatnonzero(world.state_sum(d))
+    if not finite[pairs].all():
+        raise Unsolved("the agent gets to states that have no finite value")
+
+    if settings.softmax and settings.algorithm != "q-learning":
+        weights = value_slope(world, settings, q)
+    else:
+        weights = target_policy(world, settings, solution.best * 1.0)
+    slope, moves = by_state(world, weights), settings.gamma * transitions(world)[pairs]
+    if d[pairs] @ moves @ abs(slope) @ (d == 0) > 1e-12:
+        raise Unsolved("updates rely on values that are never updated themselves")
+    slope, moves = slope[states][:, pairs], moves[:, states]
+    resolvent = Resolvent(slope @ moves)
+    try:
+        resolvent.check_horizon()
+    except Unsolved:
+        raise Unsolved("the episode goes on undiscounted, so nothing pulls Q back") from None
+
+    lead = advantage(world, pi, tied)
+    surprise = _surprise(world, settings, q, np.nan_to_num(solution.value))
+    variance = surprise**2 + world.noise**2
+    if settings.algorithm == "sarsa":  # the other rules do not sample a′
+        variance += settings.gamma**2 * values_after(world, world.state_sum(pi * lead**2))
+    v = world.over_outcomes(variance)[pairs]
+    return Linearised(
+        world, settings, pi, lead, d, surprise, pairs, states, d[pairs], v, moves, slope, resolvent
+    )
+
+
+def _surprise(world: World, settings: Settings, q: Floats, value: Floats) -> Floats:
+    terms = np.array(
+        [world.reward, settings.gamma * values_after(world, value), -q[world.outcome_pair]]
+    )
+    total = terms.sum(axis=0)
+    return np.where(np.abs(total) > 1e-12 * np.abs(terms).sum(axis=0), total, 0)
