@@ -44,6 +44,13 @@ def check_size(states: int, transitions: int = 0) -> None:
         raise InputError(f"{transitions:,} transitions is past the limit of {MAX_TRANSITIONS:,}")
 
 
+def check_count(count: int, what: str) -> int:
+    """A declared number of states, actions or observations."""
+    if not 1 <= count <= MAX_STATES:
+        raise InputError(f"{count:,} {what} is outside the limits of 1 to {MAX_STATES:,}")
+    return count
+
+
 def build_world(
     rows: Transitions, about: About, start: Floats | None = None, terminal: Bools | None = None
 ) -> World:
@@ -71,8 +78,9 @@ def build_world(
     pair_rows = order[first_outcome]
     live_first = np.argsort(~live, kind="stable")
     next_state = rows.next_state[order]
+    name, title, description = map(printable, (about.name, about.title, about.description))
     return World(
-        about=replace(about, name=printable(about.name), title=printable(about.title)),
+        about=replace(about, name=name, title=title, description=description),
         state_names=tuple(printable(rows.state_names[state]) for state in live_first.tolist()),
         action_names=tuple(map(printable, rows.action_names)),
         start=_start_among(live, start),
@@ -111,23 +119,31 @@ def _normalised(rows: Transitions, order: Ints, starts: Ints) -> Floats:
     if not len(order):
         return probability
     sums, counts = np.add.reduceat(probability, starts), np.diff(starts, append=len(order))
-    # 0.333 three times misses 1 by more than the tolerance, but only by rounding.
-    thousandths = probability * 1000
-    third_digit = (np.abs(thousandths - thousandths.round()) < 1e-9) & (
-        thousandths.round() % 10 != 0
-    )
-    slack = _SUM_TOLERANCE + np.minimum(5e-4 * np.add.reduceat(third_digit * 1.0, starts), 5e-3)
-    wrong = np.flatnonzero(np.abs(sums - 1) > slack)
+    wrong = np.flatnonzero(~sums_to_one(probability, starts))
     if len(wrong):
         rows.refuse(int(order[starts[wrong[0]]]), f"probabilities sum to {sums[wrong[0]]:g}, not 1")
     return probability / np.repeat(sums, counts)
 
 
+def sums_to_one(probability: Floats, starts: Ints) -> Bools:
+    """For each run, whether it sums to 1 but for rounding, as 0.333 three times does."""
+    miss = np.abs(np.add.reduceat(probability, starts) - 1)
+    if (miss <= _SUM_TOLERANCE).all():
+        return np.ones(len(starts), bool)
+    rounding = np.zeros(len(probability))
+    for decimals in (6, 5, 4, 3, 2):
+        fits = np.abs(probability.round(decimals) - probability) < 1e-12
+        rounding[fits] = 0.5 * 10.0**-decimals if decimals > 2 else 0  # 0.25 is taken at its word
+    return miss <= _SUM_TOLERANCE + np.minimum(np.add.reduceat(rounding, starts), 5e-3)
+
+
 def _start_among(live: Bools, start: Floats | None) -> Floats:
     if start is None:
         return np.full(live.sum(), 1 / live.sum())
-    if not (start >= 0).all() or not abs(start.sum() - 1) <= 5e-3:
-        raise InputError(f"start: probabilities must be positive and sum to 1, not {start.sum():g}")
+    if not ((start >= 0) & (start <= 1 + _SUM_TOLERANCE)).all():
+        raise InputError("start: probabilities must be from 0 to 1")
+    if not sums_to_one(start, np.array([0]))[0]:
+        raise InputError(f"start: probabilities sum to {start.sum():g}, not 1")
     if not start[live].any():
         raise InputError("start: every episode would start in a terminal state")
     return start[live] / start[live].sum()

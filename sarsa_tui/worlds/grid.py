@@ -8,11 +8,13 @@ import numpy as np
 
 from sarsa_tui.arrays import Bools, Ints
 from sarsa_tui.errors import InputError
+from sarsa_tui.settings import Number, parse
 from sarsa_tui.worlds.build import Transitions, build_world, check_size
 from sarsa_tui.worlds.world import About, World
 
 MOVES = {"up": (-1, 0), "right": (0, 1), "down": (1, 0), "left": (0, -1)}
 ACTIONS = (*MOVES, "exit")
+MAX_WIND = 100
 
 
 @dataclass(frozen=True)
@@ -50,11 +52,21 @@ class Grid:
         return self.tiles[self.rows[row][column]]
 
 
+NUMBERS = {
+    "step_reward": Number(),
+    "bump_reward": Number(),
+    "noise": Number(0),
+    "slip": Number(0, 1),
+}
+
+
 def grid_world(grid: Grid, about: About) -> World:
     """Cells are states, named `row,column`. Without a start tile, episodes start anywhere."""
     _check(grid)
     board = _Board(grid)
     is_state = ~board.layer("wall") & ~board.layer("cliff")
+    if not (is_state & ~board.layer("terminal")).any():
+        raise InputError("the map has no cell to walk on")
     cells = np.flatnonzero(is_state)
     state_of = np.cumsum(is_state) - 1
     places = np.column_stack(np.divmod(cells, board.width))
@@ -85,6 +97,16 @@ def _check(grid: Grid) -> None:
             raise InputError(f"map cell {index},{column}: no tile is called '{row[column]}'")
     if grid.wind and len(grid.wind) != width:
         raise InputError(f"wind has {len(grid.wind)} numbers, but the map has {width} columns")
+    if any(abs(strength) > MAX_WIND for strength in grid.wind):
+        raise InputError(f"wind must be from -{MAX_WIND} to {MAX_WIND} cells")
+    for name, kind in NUMBERS.items():
+        parse(name, kind, getattr(grid, name))
+    for symbol, tile in grid.tiles.items():
+        roles = [role for role in ("wall", "terminal", "cliff") if getattr(tile, role)]
+        roles += ["start"] if roles and tile.start else []
+        roles += [role for role in ("exit", "jump") if getattr(tile, role)]
+        if len(roles) > 1:
+            raise InputError(f"tile '{symbol}' cannot be both {roles[0]} and {roles[1]}")
 
 
 class _Board:
@@ -116,27 +138,30 @@ class _Board:
         for action in range(4):
             parts.append((jumpers, action, landings, 1.0, jump_pay, noise[jumpers], False))
             for turn, chance in ((0, 1 - grid.slip), (-1, grid.slip / 2), (1, grid.slip / 2)):
-                target = moved[(action + turn) % 4]
+                target, bumps = moved[(action + turn) % 4]
                 enters = (target != walkers) & pays_on_entering[target]
-                pay = grid.step_reward + enters * reward[target]
-                pay = pay + (target == walkers) * grid.bump_reward
+                pay = grid.step_reward + enters * reward[target] + bumps * grid.bump_reward
                 spread = np.where(enters, noise[target], grid.noise)
                 if chance:
                     parts.append((walkers, action, target, chance, pay, spread, False))
         columns = zip(*(np.broadcast_arrays(*part) for part in parts), strict=True)
         return _merged(self._after_falls([np.concatenate(column) for column in columns]))
 
-    def _move(self, cells: Ints, down: int, right: int) -> Ints:
-        """Sideways first, then up or down with the wind of the column that is being left."""
+    def _move(self, cells: Ints, down: int, right: int) -> tuple[Ints, Bools]:
+        """Where a move leads, and whether it is a bump.
+
+        Sideways first, then up or down with the wind of the column that is being left.
+        """
         blocked = np.pad(self.layer("wall").reshape(self.height, -1), 1, constant_values=True)
         row, column = np.divmod(cells, self.width)
         wind = np.array(self.grid.wind or [0] * self.width)[column]
         drop = np.clip(down - wind, -self.height, self.height)
+        bumps = blocked[row + down + 1, column + right + 1]
         column = column + right * ~blocked[row + 1, column + right + 1]
         for distance in range(np.abs(drop).max(initial=0)):
             way = np.sign(drop) * (np.abs(drop) > distance)
             row = row + way * ~blocked[row + way + 1, column + 1]
-        return row * self.width + column
+        return row * self.width + column, bumps
 
     def _landings(self, jumpers: Ints, is_state: Bools) -> Ints:
         symbols, which = np.unique(self.layer("jump")[jumpers], return_inverse=True)

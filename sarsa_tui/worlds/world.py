@@ -11,14 +11,14 @@ and own no pairs. Reward, noise and the end of an episode belong to the outcome.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sarsa_tui.arrays import Bools, Floats, Ints
-from sarsa_tui.errors import InputError, suggestion
+from sarsa_tui.errors import InputError, printable, suggestion
 from sarsa_tui.settings import Settings
 
 if TYPE_CHECKING:
@@ -35,6 +35,12 @@ class About:
     format: str = "TOML"
     assumptions: tuple[str, ...] = ()
     settings: Settings = field(default_factory=Settings)
+    file: str = ""  # the absolute path that it was read from, if any
+
+    def assuming(self, *sentences: str, **settings: object) -> About:
+        """A copy with more assumptions, and with these suggested settings."""
+        said = (*self.assumptions, *map(printable, sentences))
+        return replace(self, assumptions=said, settings=self.settings.changed(settings))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,43 +1,229 @@
 """The project's own format: a grid or a list of transitions, in TOML."""
 
+import re
 import tomllib
+from collections.abc import Iterable
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
 
-from sarsa_tui.settings import Settings
-from sarsa_tui.worlds.build import Transitions, build_world
-from sarsa_tui.worlds.grid import PLAIN_TILES, Grid, Tile, grid_world
+from sarsa_tui.arrays import Floats
+from sarsa_tui.errors import InputError, suggestion
+from sarsa_tui.settings import ALIASES, DECLARATIONS, LARGEST_VALUE, parse
+from sarsa_tui.worlds import assume
+from sarsa_tui.worlds.build import Transitions
+from sarsa_tui.worlds.formats.text import Likeness, line_at, quoted
+from sarsa_tui.worlds.grid import NUMBERS, PLAIN_TILES, Grid, Tile, grid_world
 from sarsa_tui.worlds.world import About, World
 
+_KINDS: dict[str, tuple[type, ...]] = {
+    "a number": (float, int),
+    "a whole number": (int,),
+    "true or false": (bool,),
+    "text in quotes": (str,),
+    "a name": (str, int),
+    "a name or a table": (str, int, dict),
+    "text or a list of rows": (str, list),
+    "a list": (list,),
+    "a table": (dict,),
+}
+_COMMON = {
+    "title": "text in quotes",
+    "description": "text in quotes",
+    "gamma": "a number",
+    "learning": "a table",
+}
+_GRID = {"map": "text or a list of rows", "tiles": "a table", "wind": "a list"}
+_GRID |= dict.fromkeys(NUMBERS, "a number")
+_TABLE = {"start": "a name or a table"}
+_TABLE |= dict.fromkeys(("transitions", "terminal", "actions"), "a list")
+_TILE = {field.name: "true or false" for field in fields(Tile)}
+_TILE |= {"reward": "a number", "noise": "a number", "jump": "text in quotes"}
+_NAMES = ("state", "action", "next")
+ROW_DEFAULTS = {"probability": 1.0, "reward": 0.0, "noise": 0.0, "ends": False}
+_ROW = dict.fromkeys(_NAMES, "a name") | dict.fromkeys(ROW_DEFAULTS, "a number")
+_ROW["ends"] = "true or false"
+_OTHER_WORDS = {"discount": "gamma", "grid": "map", "next_state": "next", "p": "probability"}
 
-def read(text: str, name: str) -> World:
-    file = tomllib.loads(text)
-    settings = Settings().changed({"gamma": file["gamma"], **file.get("learning", {})})
-    about = About(name, file.get("title", ""), file.get("description", ""), settings=settings)
-    return _grid(file, about) if "map" in file else _table(file, about)
+# Strings and comments are matched too, so that nothing inside them is taken for a key.
+_KEY = re.compile(
+    r"""(?s:"{3}.*?"{3}|'{3}.*?'{3})|#.*|("(?:\\.|[^"\\\n])*+"|'.*?'|[\w-]++)([ \t]*+[=.\]])?"""
+)
+
+
+class _Fault(InputError):
+    """A mistake at a key. tomllib keeps no positions, so its line is looked up afterwards."""
+
+    def __init__(self, key: str, message: str, repeat: int = 0) -> None:
+        super().__init__(message)
+        self.key, self.repeat = key, repeat
+
+
+def likeness(head: str) -> Likeness:
+    found = re.search(r"""(?m)^[ \t]*+(["']?\w++["']?[ \t]*+=|\[\[?[a-z]\w++\])""", head)
+    return Likeness.SURE if found else Likeness.NONE
+
+
+def read(text: str, about: About) -> World:
+    try:
+        file = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not valid TOML: {error}") from None
+    try:
+        return _world(file, replace(about, format="TOML"), text)
+    except _Fault as fault:
+        raise InputError(f"{_line_of(text, fault.key, fault.repeat)}{fault}") from None
+
+
+def _line_of(text: str, key: str, repeat: int) -> str:
+    uses = [use.start() for use in _KEY.finditer(text) if use[2] and use[1].strip("\"'") == key]
+    return f"{line_at(text, uses[repeat])}: " if repeat < len(uses) else ""
+
+
+def _world(file: dict[str, Any], about: About, text: str) -> World:
+    if ("map" in file) == ("transitions" in file):
+        _check(file, _COMMON | _GRID | _TABLE)
+        raise InputError("a world needs either 'map' or 'transitions', above the first [table]")
+    _check(file, _COMMON | (_GRID if "map" in file else _TABLE))
+    learning = file.get("learning", {})
+    about = _described(file, learning, about)
+    world = _grid(file, about) if "map" in file else _table(file, about, text)
+    try:
+        world.start_for(about.settings)
+    except InputError as error:
+        raise _Fault("start", f"learning.start: {error}", "start" in file) from None
+    return world if "max_steps" in learning else assume.freed_from_traps(world)
+
+
+def _described(file: dict[str, Any], learning: dict[str, Any], about: About) -> About:
+    given = ({"gamma": file["gamma"]} if "gamma" in file else {}) | learning
+    for key, value in given.items():
+        name = ALIASES.get(key, key)
+        if name not in DECLARATIONS:
+            raise _Fault(key, f"learning: {_unknown(key, DECLARATIONS)}")
+        try:
+            parse(key, DECLARATIONS[name].kind, value)
+        except InputError as error:
+            raise _Fault(key, str(error)) from None
+    words = {key: " ".join(file[key].split()) for key in ("title", "description") if key in file}
+    about = replace(about, **words).assuming(**given)  # type: ignore[arg-type]
+    return about if "gamma" in given else assume.with_discount(about, None)
+
+
+def _check(table: dict[str, Any], kinds: dict[str, str], where: str = "") -> None:
+    for key, value in table.items():
+        if key not in kinds:
+            raise _Fault(key, where + _unknown(key, kinds))
+        _expect(key, value, kinds[key], where + key)
+
+
+def _expect(key: str, value: Any, kind: str, what: str) -> None:
+    if type(value) not in _KINDS[kind]:
+        raise _Fault(key, f"{what} must be {kind}, not {quoted(value)}")
+    if type(value) in (int, float) and not abs(value) <= LARGEST_VALUE:
+        raise _Fault(key, f"{what} must be a finite number within ±{LARGEST_VALUE:g}")
+
+
+def _unknown(key: str, known: Iterable[str]) -> str:
+    known = list(known)
+    if key in _COMMON | _GRID | _TABLE and "gamma" in known and "title" in known:
+        return f"'{key}' goes with '{'map' if key in _GRID else 'transitions'}' only"
+    if key in _COMMON | _GRID | _TABLE:
+        return f"'{key}' belongs at the top of the file, above the first [table]"
+    if key in DECLARATIONS:
+        return f"'{key}' belongs under [learning]"
+    return f"unknown key {quoted(key)}{suggestion(_OTHER_WORDS.get(key, key[:40]), known)}"
+
+
+def _items(file: dict[str, Any], key: str, kind: str) -> list[Any]:
+    for item in file.get(key, []):
+        _expect(key, item, kind, f"each item of {key}")
+    return file.get(key, [])
 
 
 def _grid(file: dict[str, Any], about: About) -> World:
-    tiles = PLAIN_TILES | {symbol: Tile(**tile) for symbol, tile in file.get("tiles", {}).items()}
-    numbers = {key: file.get(key, 0.0) for key in ("step_reward", "bump_reward", "noise", "slip")}
-    wind = tuple(file.get("wind", ()))
-    return grid_world(Grid(tuple(file["map"].split()), tiles, wind=wind, **numbers), about)
+    tiles = dict(PLAIN_TILES)
+    for symbol, tile in file.get("tiles", {}).items():
+        if len(symbol) != 1 or not symbol.isprintable():
+            cause = _unknown(symbol, []) if symbol in _COMMON | _GRID else "one character, please"
+            raise _Fault(symbol, f"tile {quoted(symbol)}: {cause}")
+        _expect(symbol, tile, "a table", f"tile '{symbol}'")
+        try:
+            _check(tile, _TILE, f"tile '{symbol}': ")
+        except _Fault as fault:
+            raise _Fault(symbol, str(fault)) from None
+        # A reward for "S" leaves it the start, unless the entry says otherwise.
+        tiles[symbol] = replace(tiles.get(symbol, Tile()), **tile)
+
+    drawn = file["map"]
+    rows = drawn.split("\n") if isinstance(drawn, str) else _items(file, "map", "text in quotes")
+    if " " not in tiles:
+        rows = ["".join(row.split()) for row in rows]
+    numbers = {key: float(file.get(key, 0)) for key in NUMBERS}
+    for key, value in numbers.items():
+        try:
+            parse(key, NUMBERS[key], value)
+        except InputError as error:
+            raise _Fault(key, str(error)) from None
+    wind = tuple(_items(file, "wind", "a whole number"))
+    world = grid_world(Grid(tuple(filter(None, rows)), tiles, wind=wind, **numbers), about)
+    has_start = any(tiles[symbol].start for symbol in set("".join(rows)))
+    return world if has_start else assume.assuming(world, assume.NO_START)
 
 
-def _table(file: dict[str, Any], about: About) -> World:
-    rows = file["transitions"]
-    states = list(dict.fromkeys(row[key] for key in ("state", "next") for row in rows))
-    actions = list(dict.fromkeys(row["action"] for row in rows))
-    transitions = Transitions(
-        states,
-        actions,
-        np.array([states.index(row["state"]) for row in rows]),
-        np.array([actions.index(row["action"]) for row in rows]),
-        np.array([states.index(row["next"]) for row in rows]),
-        np.array([row.get("probability", 1.0) for row in rows]),
-        np.array([row.get("reward", 0.0) for row in rows]),
-        np.array([row.get("noise", 0.0) for row in rows]),
+def _table(file: dict[str, Any], about: About, text: str) -> World:
+    rows = _items(file, "transitions", "a table")
+    for index, row in enumerate(rows):
+        try:
+            _check(row, _ROW)
+            for key in _NAMES:
+                if row.get(key, "") == "":
+                    raise _Fault(next(iter(row), ""), f"'{key}' is missing")
+        except _Fault as fault:
+            repeat = sum(fault.key in earlier for earlier in rows[:index])
+            raise _Fault(fault.key, f"transition {index + 1}: {fault}", repeat) from None
+
+    state, action, following = ([str(row[key]) for row in rows] for key in _NAMES)
+    terminal = list(map(str, _items(file, "terminal", "a name")))
+    # Where the terminal states are listed, any other dead end is a slip of the pen.
+    states = _numbered(state + (terminal if "terminal" in file else following))
+    actions = _numbered([*map(str, _items(file, "actions", "a name")), *action])
+    for index, name in enumerate(following):
+        if name not in states:
+            cause = f"state {quoted(name)} has no transitions and is not listed as terminal"
+            raise _Fault("next", cause + suggestion(name, list(states)[:1000]), index)
+
+    probability, reward, noise, ends = (
+        np.array([row.get(key, default) for row in rows], type(default))
+        for key, default in ROW_DEFAULTS.items()
     )
-    start = np.array([state == file["start"] for state in states], float)
-    return build_world(transitions, about, start, np.isin(states, file.get("terminal", [])))
+    transitions = Transitions(
+        list(states), list(actions),
+        np.array([states[name] for name in state], int),
+        np.array([actions[name] for name in action], int),
+        np.array([states[name] for name in following], int),
+        probability, reward, noise, ends,
+        place=lambda row: f"{_line_of(text, 'next', row)}transition {row + 1}",
+    )  # fmt: skip
+    is_terminal = np.zeros(len(states), bool)
+    is_terminal[[states[name] for name in terminal if name in states]] = True
+    return assume.described_world(transitions, about, _start(file, states), is_terminal)
+
+
+def _numbered(names: list[str]) -> dict[str, int]:
+    return {name: index for index, name in enumerate(dict.fromkeys(names))}
+
+
+def _start(file: dict[str, Any], states: dict[str, int]) -> Floats | None:
+    if "start" not in file:
+        return None
+    start = np.zeros(len(states))
+    chances = file["start"] if isinstance(file["start"], dict) else {str(file["start"]): 1}
+    for name, chance in chances.items():
+        _expect("start", chance, "a number", f"the chance to start in {quoted(name)}")
+        if name not in states:
+            hint = suggestion(name, list(states)[:1000])
+            raise _Fault("start", f"start: there is no state {quoted(name)}{hint}")
+        start[states[name]] = chance
+    return start

@@ -1,0 +1,65 @@
+"""What the readers of text share: lines, numbers and places."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import IntEnum
+
+from sarsa_tui.errors import InputError
+from sarsa_tui.settings import LARGEST_VALUE
+
+
+class Likeness(IntEnum):
+    """How much the top of a file looks like a format."""
+
+    NONE = 0
+    SOME = 1
+    SURE = 2
+
+
+def lines(text: str) -> Iterator[str]:
+    """The lines with their ends, without a second copy of the whole text."""
+    start = 0
+    while start < len(text):
+        stop = text.find("\n", start + 2**16) + 1 or len(text)
+        yield from io.StringIO(text[start:stop])
+        start = stop
+
+
+def line_at(text: str, position: int) -> str:
+    number = text.count("\n", 0, position) + 1
+    return f"line {number}"
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Puts the place before the message of any InputError."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def quoted(word: object) -> str:
+    text = str(word)
+    return f"'{text}'" if len(text) <= 40 else f"'{text[:40]}…'"
+
+
+def number(word: str) -> float:
+    try:
+        value = float(word.replace("−", "-"))
+    except ValueError:
+        raise InputError(f"{quoted(word)} is not a number") from None
+    if not abs(value) <= LARGEST_VALUE:
+        raise InputError(f"{quoted(word)} is not a finite number within ±{LARGEST_VALUE:g}")
+    return value
+
+
+def whole_number(word: str) -> int:
+    if not (word.isdecimal() and len(word) < 100):
+        raise InputError(f"{quoted(word)} is not a whole number from 0 up")
+    return int(word)
+
+
+def numerals(count: int) -> list[str]:
+    return list(map(str, range(count)))
