@@ -8,6 +8,7 @@ The unknown is M, which has a row for each state rather than for each pair.
 """
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import diags_array
@@ -18,6 +19,7 @@ from sarsa_tui.theory.linear import Resolvent, Unsolved
 from sarsa_tui.theory.linearised import Linearised
 
 _TOLERANCE = 1e-7
+_BLOCK = 200_000  # entries of Y that are made at a time, so that they stay in the processor's cache
 
 
 def covariance(near: Linearised, checkpoint: Callable[[], None]) -> Floats:
@@ -25,24 +27,40 @@ def covariance(near: Linearised, checkpoint: Callable[[], None]) -> Floats:
     pair_size, state_size = _sizes(near)
     moves = diags_array(_inverse(pair_size)) @ near.moves @ diags_array(state_size)
     slope = diags_array(_inverse(state_size)) @ near.slope @ diags_array(pair_size)
-    own = near.v / 2 * _inverse(pair_size) ** 2
+    moves, slope = moves.tocsr(), slope.tocsr()
+    own = (np.sqrt(near.v / 2) * _inverse(pair_size)) ** 2
     pace = near.d[:, None] / np.add.outer(near.d, near.d)
+    blocks = [(s, x, moves[x], slope[s, x]) for s, x in _blocks(near)]
+    # Long corridors need a step for each cell. This gives up on them within about a minute.
+    budget = iter(range(int(np.clip(4e9 / pace.size, 800, 20_000))))
 
-    def inflow(m: Floats) -> Floats:
-        y = moves @ m.reshape(slope.shape)
-        y *= pace
-        return y
-
-    def left_side(m: Floats) -> Floats:
+    def left_side(flat: Floats) -> Floats:
         checkpoint()
-        y = inflow(m)
-        return m - (slope @ y + slope @ y.T).ravel()
+        if next(budget, None) is None:
+            raise Unsolved("fluctuations travel too far in this world to be computed in time")
+        m = flat.reshape(slope.shape)
+        result = m.copy()
+        for states, pairs, block_moves, block_slope in blocks:
+            y = block_moves @ m
+            y *= pace[pairs]
+            result[states] -= block_slope @ y
+            result[:, pairs] -= slope @ y.T
+        return result.ravel()
 
-    y = inflow(_solved(left_side, (slope @ diags_array(own)).toarray().ravel()))
+    m = _solved(left_side, (slope @ diags_array(own)).toarray().ravel())
+    y = pace * (moves @ m.reshape(slope.shape))
     scaled = y + y.T + np.diag(own)
-    if scaled.diagonal().min() < -1e-4:
-        raise Unsolved("fluctuations around this solution grow instead of dying out")
+    if slope.min() < 0:
+        _check_stable(scaled)
     return near.settings.eta * pair_size[:, None] * scaled * pair_size
+
+
+def _blocks(near: Linearised) -> list[tuple[slice, slice]]:
+    """Runs of reached states, and their pairs."""
+    first = np.append(np.searchsorted(near.state, np.arange(len(near.states))), len(near.d))
+    step = max(1, _BLOCK * len(near.states) // len(near.d) ** 2)
+    edges = [*range(0, len(near.states), step), len(near.states)]
+    return [(slice(a, b), slice(first[a], first[b])) for a, b in pairwise(edges)]
 
 
 def _sizes(near: Linearised) -> tuple[Floats, Floats]:
@@ -59,12 +77,18 @@ def _inverse(values: Floats) -> Floats:
 
 
 def _solved(left_side: Callable[[Floats], Floats], right_side: Floats) -> Floats:
+    """BiCGSTAB can break down or lose track of its residual, so it restarts until that is small."""
     operator = LinearOperator((len(right_side),) * 2, left_side, dtype=float)
-    m = right_side
-    for _ in range(3):
-        m, _ = bicgstab(operator, right_side, m, rtol=_TOLERANCE, maxiter=500)
-        if np.linalg.norm(right_side - left_side(m)) <= 10 * _TOLERANCE * np.linalg.norm(
-            right_side
-        ):
-            return m
-    raise Unsolved("the equation for the fluctuations did not converge")
+    m, allowed = right_side, 10 * _TOLERANCE * np.linalg.norm(right_side)
+    while not np.linalg.norm(right_side - left_side(m)) <= allowed:
+        m, _ = bicgstab(operator, right_side, m, rtol=_TOLERANCE, maxiter=2000)
+    return m
+
+
+def _check_stable(scaled: Floats) -> None:
+    """The equation's solution is a covariance only if errors die out at the pace of the visits."""
+    try:
+        np.linalg.cholesky(scaled + 1e-4 * np.eye(len(scaled)))
+    except np.linalg.LinAlgError:
+        reason = "a run drifts away from it, because it updates the actions at such unequal rates"
+        raise Unsolved(f"it solves the Bellman equation, but {reason}") from None

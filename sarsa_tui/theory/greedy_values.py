@@ -53,26 +53,46 @@ class Values:
 def greedy_values(problem: Problem, share: Floats) -> Values:
     """At γ = 1, a state that can reach an endless loop that gains is worth inf."""
     world, graph = problem.world, problem.graph
-    choice = graph.way_out(problem.pairs, problem.stops)
+    # A policy that finishes briskly is well conditioned, and only strict gains replace it.
+    can_end = graph.can_finish(problem.pairs, np.zeros_like(problem.stops))
+    choice = graph.way_out(problem.pairs, problem.stops & ~can_end)
     barred = np.where(problem.pairs, 0, -np.inf)
-    unbounded = np.zeros(world.n_states, bool)
+    unbounded, caution = np.zeros(world.n_states, bool), 1
     for round_ in range(_ROUNDS):
         weights = _weights(world, choice, share)
         solve = Resolvent(problem.flow(weights))
         value = solve(world.state_sum(weights * world.mean_reward))
+        if round_ == 0 and (quits := problem.stops & (value < 0)).any():
+            choice[quits] = STOP
+            continue
         rounding = problem.rounding(weights, solve)
-        slack = world.state_max(rounding * problem.pairs)
+        slack = caution * world.state_max(rounding * problem.pairs)
         better = _improved(problem, share, barred, choice, value, slack, round_)
         if better is None:
             solve.check_horizon()
             return Values(np.where(unbounded, np.inf, value), rounding)
-        choice = better
         if problem.gamma == 1 and not share.any():
-            # Only strict gains are taken up, so a policy that stops finishing gains for ever.
-            chosen = _weights(world, choice, share) > 0
-            unbounded |= graph.reaches(~graph.can_finish(chosen, choice == STOP), problem.pairs)
-            choice[unbounded], barred[world.to_pairs(unbounded)] = STOP, -np.inf
+            stuck, gaining = _loops(graph, better)
+            if gaining.any():
+                unbounded |= graph.reaches(gaining, problem.pairs)
+                choice[unbounded], barred[world.to_pairs(unbounded)] = STOP, -np.inf
+                continue
+            if stuck.any():  # rounding made a free loop look like a gain
+                caution *= 10
+                continue
+        choice = better
+    solve.check_horizon()
     raise Unsolved("policy iteration did not settle")
+
+
+def _loops(graph: Graph, choice: Ints) -> tuple[Bools, Bools]:
+    """The states from which this choice never finishes, and those where it keeps earning."""
+    chosen = np.isin(np.arange(graph.world.n_pairs), choice)
+    stuck = ~graph.can_finish(chosen, choice == STOP)
+    if not stuck.any():
+        return stuck, stuck
+    may_earn = graph.reaches(graph.owners(chosen & (graph.world.mean_reward > 0)), chosen)
+    return stuck, stuck & ~graph.reaches(~may_earn, chosen)
 
 
 def _weights(world: World, choice: Ints, share: Floats) -> Floats:

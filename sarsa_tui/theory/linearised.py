@@ -1,6 +1,7 @@
 """The learner near one solution Q°: where it goes, how noisy δ is, and how errors spread."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -33,6 +34,16 @@ class Linearised:
     moves: csr_array  # γ·P
     slope: csr_array  # G
     resolvent: Resolvent  # of G·γ·P
+
+    @cached_property
+    def state(self) -> Ints:
+        """For each reached pair, the place of its state among the reached states."""
+        return np.searchsorted(self.states, self.world.pair_state[self.pairs])
+
+    @cached_property
+    def choose(self) -> csr_array:
+        """π, as reached states × reached pairs."""
+        return by_state(self.world, self.pi)[self.states][:, self.pairs]
 
     def drift(self, errors: Floats) -> Floats:
         """J·errors, with J = γ·P·G − I."""

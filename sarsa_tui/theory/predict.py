@@ -8,7 +8,7 @@ import numpy as np
 from sarsa_tui.arrays import Floats, Ints
 from sarsa_tui.settings import Settings
 from sarsa_tui.theory.covariance import covariance
-from sarsa_tui.theory.linear import Unsolved, by_state
+from sarsa_tui.theory.linear import Unsolved
 from sarsa_tui.theory.linearised import Linearised, linearise
 from sarsa_tui.theory.results import STABLE_MARGIN, Prediction, Solution, Theory
 from sarsa_tui.theory.shift import shift
@@ -28,18 +28,21 @@ def predict(
         if cancelled():
             raise Unsolved("it was cancelled")
 
+    if obstacle := _obstacle(world, settings, theory):
+        nothing = (None,) * len(theory.solutions)
+        return replace(theory, predictions=nothing, prediction_note=f"No prediction: {obstacle}.")
     predictions: list[Prediction | None] = []
-    notes = [] if theory.solutions else ["No prediction: there is no exact solution."]
+    notes = []
     for solution in theory.solutions:
         try:
-            _check_applies(world, settings)
             with np.errstate(all="ignore"):
                 near = linearise(world, settings, solution)
                 predictions.append(_prediction(near, solution, covariance(near, checkpoint)))
             notes += _limits(near)
         except Unsolved as reason:
             predictions.append(None)
-            notes.append(f"No prediction: {reason}.")
+            which = f" for solution {len(predictions)}" if len(theory.solutions) > 1 else ""
+            notes.append(f"No prediction{which}: {reason}.")
     note = " ".join(dict.fromkeys(notes))
     return replace(theory, predictions=tuple(predictions), prediction_note=note)
 
@@ -51,19 +54,24 @@ def stable_eta(prediction: Prediction) -> tuple[float, int] | None:
     return (float(critical[state]), state) if np.isfinite(critical[state]) else None
 
 
-def _check_applies(world: World, settings: Settings) -> None:
+def _obstacle(world: World, settings: Settings, theory: Theory) -> str:
+    if not theory.solutions:
+        return "there is no exact solution"
     if settings.eta_decay:
-        raise Unsolved("η decays, so there is no steady fluctuation")
+        return "η decays, so there is no steady fluctuation"
     if settings.epsilon_decay and settings.epsilon and not settings.softmax:
-        raise Unsolved("ε decays, so there is no steady fluctuation")
+        return "ε decays, so there is no steady fluctuation"
     if world.n_pairs > MAX_PAIRS:
-        raise Unsolved(f"{world.n_pairs:,} state-action pairs is past the limit of {MAX_PAIRS:,}")
+        return f"{world.n_pairs:,} state-action pairs is past the limit of {MAX_PAIRS:,}"
+    return ""
 
 
 def _limits(near: Linearised) -> list[str]:
     notes = []
     if not near.v.any():
         notes.append("Nothing is random in the updates, so Q comes to rest at any η.")
+    elif near.d.min() < 1e-9:
+        notes.append("Some pairs come up less than once in 10⁹ steps: no run will bear them out.")
     if missed := near.world.n_pairs - len(near.pairs):
         share = f"{missed:,} of {near.world.n_pairs:,}"
         notes.append(f"No prediction for the {share} pairs that the settled policy never takes.")
@@ -74,11 +82,10 @@ def _prediction(near: Linearised, solution: Solution, sigma2: Floats) -> Predict
     eta = near.settings.eta
     margin, rival = _margins(near, solution, sigma2)
     bias_term = _bias_term(near, sigma2)
-    shift_note = ""
-    if near.settings.max_steps:
-        shift_note = "No shift is predicted for episodes that are cut."
-    elif np.isnan(bias_term[near.states]).any():
-        shift_note = "No shift is predicted: at this β and η, softmax jumps rather than bends."
+    try:
+        parts, shift_note = shift(near, sigma2, bias_term), ""
+    except Unsolved as reason:
+        parts, shift_note = None, f"No predicted shift: {reason}."
     return Prediction(
         occupancy=near.occupancy,
         update_rms=near.everywhere(eta * np.sqrt(near.v)),
@@ -87,14 +94,14 @@ def _prediction(near: Linearised, solution: Solution, sigma2: Floats) -> Predict
         rival=rival,
         critical_eta=eta * (margin / STABLE_MARGIN) ** 2,
         bias_term=bias_term,
-        shift=None if shift_note else shift(near, sigma2, bias_term),
+        shift=parts,
         shift_note=shift_note,
     )
 
 
 def _margins(near: Linearised, solution: Solution, sigma2: Floats) -> tuple[Floats, Ints]:
     """The least lead of a best action over one outside the tie, in standard deviations."""
-    world, state = near.world, near.world.pair_state[near.pairs]
+    world, state = near.world, near.state
     q, best = solution.q[near.pairs], solution.best[near.pairs]
     leader, other = np.nonzero((state[:, None] == state) & best[:, None] & ~best)
     variance = sigma2[leader, leader] + sigma2[other, other] - 2 * sigma2[leader, other]
@@ -110,11 +117,10 @@ def _margins(near: Linearised, solution: Solution, sigma2: Floats) -> tuple[Floa
 def _bias_term(near: Linearised, sigma2: Floats) -> Floats:
     """½·Σ H[a,b]·Σ[a,b], with H the second derivative of V, gathered into one sum over actions."""
     world, beta = near.world, near.settings.beta
-    bias = np.zeros(world.n_states)
+    bias: Floats = np.zeros(world.n_states)
     if near.settings.softmax:
         # The variance of each Q less the π-weighted mean of its state's Qs.
-        choose = by_state(world, near.pi)[:, near.pairs]
-        state = world.pair_state[near.pairs]
+        choose, state = near.choose, near.state
         shared = (choose @ sigma2)[state, np.arange(len(state))]
         variance = np.zeros(world.n_pairs)
         variance[near.pairs] = sigma2.diagonal() - 2 * shared + (choose @ shared)[state]

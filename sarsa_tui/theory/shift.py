@@ -10,18 +10,22 @@ Z[y,x] counts the extra visits to x that follow from being in y now.
 import numpy as np
 
 from sarsa_tui.arrays import Floats
-from sarsa_tui.theory.linear import by_state, transitions
+from sarsa_tui.theory.linear import LONGEST_HORIZON, Unsolved, transitions
 from sarsa_tui.theory.linearised import Linearised
 from sarsa_tui.theory.results import Shift
 
 
 def shift(near: Linearised, covariance: Floats, bias_term: Floats) -> Shift:
+    if near.settings.max_steps:
+        raise Unsolved("the formula does not cover episodes that are cut")
+    if np.isnan(bias_term[near.states]).any():
+        raise Unsolved("at this β and η, softmax jumps rather than bends")
     chain = _Chain(near)
     # Q-learning backs up the maximum, which is straight between flips.
     curvature = near.moves @ bias_term[near.states] * (near.settings.algorithm != "q-learning")
-    lingering = np.zeros(len(near.d))
+    lingering: Floats = np.zeros(len(near.d))
     if near.settings.softmax:
-        relative = covariance - (chain.choose @ covariance).T[:, chain.state]
+        relative = covariance - (near.choose @ covariance).T[:, near.state]
         lingering = chain.push(relative * (near.settings.beta * near.d))
     path = chain.push(near.settings.eta * near.d[:, None] * chain.update_with_next_pair())
     return Shift(*(near.everywhere(near.response(c)) for c in (curvature, lingering, path)))
@@ -32,23 +36,21 @@ class _Chain:
 
     def __init__(self, near: Linearised) -> None:
         self.near = near
-        self.state = np.searchsorted(near.states, near.world.pair_state[near.pairs])
-        self.choose = by_state(near.world, near.pi)[near.states][:, near.pairs]
         onward = self._next_state(1.0)
-        self.later_visits = onward @ self._extra_visits(self.choose @ onward)
+        self.later_visits = onward @ self._extra_visits(near.choose @ onward)
 
     def push(self, w: Floats) -> Floats:
         """(J·W·Z)[x,x] / d(x). W's rows sum to 0, so Z's columns matter only up to a constant."""
         drift = self.near.drift(w)
-        later = np.einsum("xy,xy->x", drift, self.later_visits.T[self.state])
+        later = np.einsum("xy,xy->x", drift, self.later_visits.T[self.near.state])
         return drift.diagonal() / self.near.d + later
 
     def update_with_next_pair(self) -> Floats:
         """E[δ·1{the next pair is y} given x]."""
         near = self.near
-        joint = self._next_state(near.surprise) @ self.choose
+        joint = self._next_state(near.surprise) @ near.choose
         if near.settings.algorithm == "sarsa":
-            joint += near.moves @ self.choose.multiply(near.advantage[near.pairs]).toarray()
+            joint += near.moves @ near.choose.multiply(near.advantage[near.pairs]).toarray()
         return joint
 
     def _next_state(self, weight: Floats | float) -> Floats:
@@ -63,7 +65,10 @@ class _Chain:
         Counting visits until the commonest state keeps rare states' digits, which the usual
         (I − K + 1·dᵀ)⁻¹ loses.
         """
-        d = np.bincount(self.state, self.near.d)
+        d = np.bincount(self.near.state, self.near.d)
         steps[:, d.argmax()] = 0
-        visits = np.linalg.inv(np.eye(len(d)) - steps.T).T
+        # The faint leak keeps the matrix regular where parts of the world hardly meet.
+        visits = np.linalg.inv((1 + 1e-14) * np.eye(len(d)) - steps.T).T
+        if np.abs(visits).sum(axis=1).max() > LONGEST_HORIZON:
+            raise Unsolved("the agent hardly ever passes between some parts of the world")
         return visits / d - visits.sum(axis=1, keepdims=True)

@@ -22,7 +22,7 @@ def softmax_values(problem: Problem, settings: Settings) -> list[Values]:
     for start in _starts(problem):
         with suppress(Unsolved):
             new = _settle(problem, settings, start)
-            close = 1e-6 * np.abs(new.value).max()
+            close = 1e-6 * np.abs(new.value).max() + new.rounding.max()
             if all(np.abs(new.value - old.value).max() > close for old in found):
                 found.append(new)
     if not found:

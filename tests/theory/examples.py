@@ -1,0 +1,66 @@
+"""Small worlds for the theory tests."""
+
+import numpy as np
+
+from sarsa_tui.theory.predict import predict
+from sarsa_tui.theory.solve import solve
+from sarsa_tui.worlds.build import Transitions, build_world
+from sarsa_tui.worlds.grid import PLAIN_TILES, Grid, Tile, grid_world
+from sarsa_tui.worlds.load import load_world
+from sarsa_tui.worlds.world import About
+
+
+def table(*rows):
+    """Rows of state, action, next state, reward and perhaps a chance. The first state starts."""
+    state, action, after, reward, chance = zip(*((*row, 1.0)[:5] for row in rows), strict=True)
+    states, actions = list(dict.fromkeys(state + after)), list(dict.fromkeys(action))
+    transitions = Transitions(
+        states,
+        actions,
+        np.array([states.index(name) for name in state]),
+        np.array([actions.index(name) for name in action]),
+        np.array([states.index(name) for name in after]),
+        np.array(chance, float),
+        np.array(reward, float),
+    )
+    return build_world(transitions, About(), start=np.eye(len(states))[0])
+
+
+def grid(*rows, **options):
+    tiles = PLAIN_TILES | {"+": Tile(reward=1, terminal=True)}
+    return grid_world(Grid(rows, tiles, **options), About())
+
+
+def open_grid(side, **options):
+    """From one corner to the opposite one."""
+    floor = "." * (side - 1)
+    return grid("S" + floor, *[floor + "."] * (side - 2), floor + "+", **options)
+
+
+def random_world(seed, states=5, actions=3, branches=3, ending=0.15):
+    rng = np.random.default_rng(seed)
+    row = np.arange(states * actions * branches)
+    transitions = Transitions(
+        [str(state) for state in range(states)],
+        [str(action) for action in range(actions)],
+        state=row // (actions * branches),
+        action=row // branches % actions,
+        next_state=rng.integers(states, size=len(row)),
+        probability=rng.dirichlet(np.ones(branches), states * actions).ravel(),
+        reward=rng.normal(size=len(row)),
+        noise=rng.random(len(row)),
+        ends=rng.random(len(row)) < ending,
+    )
+    return build_world(transitions, About())
+
+
+def solved(world, **changes):
+    """The world, which may be given by name, its settings and its theory."""
+    world = load_world(world) if isinstance(world, str) else world
+    settings = world.about.settings.changed(changes)
+    return world, settings, solve(world, settings)
+
+
+def predicted(world, **changes):
+    world, settings, theory = solved(world, **changes)
+    return world, settings, predict(world, settings, theory)
