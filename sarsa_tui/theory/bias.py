@@ -6,7 +6,7 @@ import numpy as np
 
 from sarsa_tui.arrays import Floats
 from sarsa_tui.settings import Settings
-from sarsa_tui.theory.policy import policy
+from sarsa_tui.theory.policy import is_smooth, target_policy
 from sarsa_tui.worlds.world import World
 
 
@@ -28,9 +28,9 @@ class LectureTerms:
 
 
 def lecture_terms(world: World, settings: Settings, mean: Floats, sigma: Floats) -> LectureTerms:
-    """ε-greedy is flat between flips, so its π′ and π″ are 0."""
-    pi = policy(world, settings, mean)
-    beta = settings.beta if settings.softmax else 0.0
+    """π is the policy that the rule evaluates. If that is (ε-)greedy, π′ and π″ are 0."""
+    pi = target_policy(world, settings, mean)
+    beta = settings.beta if is_smooth(settings) else 0.0
     first = beta * pi * (1 - pi)
     second = beta * first * (1 - 2 * pi)
     with np.errstate(over="ignore"):

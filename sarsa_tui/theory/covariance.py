@@ -90,5 +90,5 @@ def _check_stable(scaled: Floats) -> None:
     try:
         np.linalg.cholesky(scaled + 1e-4 * np.eye(len(scaled)))
     except np.linalg.LinAlgError:
-        reason = "a run drifts away from it, because it updates the actions at such unequal rates"
+        reason = "a run slowly swings away from it, as its actions are updated so unevenly"
         raise Unsolved(f"it solves the Bellman equation, but {reason}") from None

@@ -50,8 +50,11 @@ class Values:
     rounding: Floats  # for each pair
 
 
-def greedy_values(problem: Problem, share: Floats) -> Values:
-    """At γ = 1, a state that can reach an endless loop that gains is worth inf."""
+def greedy_values(problem: Problem, share: Floats, enough: int = _ROUNDS) -> Values:
+    """At γ = 1, a state that can reach an endless loop that gains is worth inf.
+
+    For a rough answer, say how many improvements are `enough`.
+    """
     world, graph = problem.world, problem.graph
     # A policy that finishes briskly is well conditioned, and only strict gains replace it.
     can_end = graph.can_finish(problem.pairs, np.zeros_like(problem.stops))
@@ -68,7 +71,7 @@ def greedy_values(problem: Problem, share: Floats) -> Values:
         rounding = problem.rounding(weights, solve)
         slack = caution * world.state_max(rounding * problem.pairs)
         better = _improved(problem, share, barred, choice, value, slack, round_)
-        if better is None:
+        if better is None or round_ == enough:
             solve.check_horizon()
             return Values(np.where(unbounded, np.inf, value), rounding)
         if problem.gamma == 1 and not share.any():

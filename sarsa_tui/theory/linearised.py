@@ -10,7 +10,14 @@ from sarsa_tui.arrays import Floats, Ints
 from sarsa_tui.settings import Settings
 from sarsa_tui.theory.linear import Resolvent, Unsolved, by_state, transitions
 from sarsa_tui.theory.occupancy import NEVER, occupancy
-from sarsa_tui.theory.policy import advantage, policy, target_policy, value_slope, values_after
+from sarsa_tui.theory.policy import (
+    advantage,
+    is_smooth,
+    policy,
+    target_policy,
+    value_slope,
+    values_after,
+)
 from sarsa_tui.theory.results import Solution
 from sarsa_tui.worlds.world import World
 
@@ -75,7 +82,7 @@ def linearise(world: World, settings: Settings, solution: Solution) -> Linearise
     if not finite[pairs].all():
         raise Unsolved("the agent gets to states that have no finite value")
 
-    if settings.softmax and settings.algorithm != "q-learning":
+    if is_smooth(settings):
         weights = value_slope(world, settings, q)
     else:
         weights = target_policy(world, settings, solution.best * 1.0)

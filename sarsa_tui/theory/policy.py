@@ -51,6 +51,11 @@ def target_policy(world: World, settings: Settings, q: Floats, tolerance: float 
     return policy(world, settings, q, tolerance)
 
 
+def is_smooth(settings: Settings) -> bool:
+    """Whether V bends with Q. Under ε-greedy and Q-learning it is straight between flips."""
+    return settings.softmax and settings.algorithm != "q-learning"
+
+
 def state_values(world: World, settings: Settings, q: Floats) -> Floats:
     return world.state_sum(target_policy(world, settings, q) * q)
 

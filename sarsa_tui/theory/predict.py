@@ -10,6 +10,7 @@ from sarsa_tui.settings import Settings
 from sarsa_tui.theory.covariance import covariance
 from sarsa_tui.theory.linear import Unsolved
 from sarsa_tui.theory.linearised import Linearised, linearise
+from sarsa_tui.theory.policy import is_smooth
 from sarsa_tui.theory.results import STABLE_MARGIN, Prediction, Solution, Theory
 from sarsa_tui.theory.shift import shift
 from sarsa_tui.worlds.world import World
@@ -124,6 +125,7 @@ def _bias_term(near: Linearised, sigma2: Floats) -> Floats:
         shared = (choose @ sigma2)[state, np.arange(len(state))]
         variance = np.zeros(world.n_pairs)
         variance[near.pairs] = sigma2.diagonal() - 2 * shared + (choose @ shared)[state]
-        bias = world.state_sum(beta * near.pi * (1 + beta * near.advantage / 2) * variance)
+        if is_smooth(near.settings):
+            bias = world.state_sum(beta * near.pi * (1 + beta * near.advantage / 2) * variance)
         bias[beta**2 * world.state_sum(near.pi * variance) > _SMOOTH**2] = np.nan
     return np.where(world.state_sum(near.occupancy) > 0, bias, np.nan)

@@ -21,8 +21,7 @@ def shift(near: Linearised, covariance: Floats, bias_term: Floats) -> Shift:
     if np.isnan(bias_term[near.states]).any():
         raise Unsolved("at this β and η, softmax jumps rather than bends")
     chain = _Chain(near)
-    # Q-learning backs up the maximum, which is straight between flips.
-    curvature = near.moves @ bias_term[near.states] * (near.settings.algorithm != "q-learning")
+    curvature = near.moves @ bias_term[near.states]
     lingering: Floats = np.zeros(len(near.d))
     if near.settings.softmax:
         relative = covariance - (near.choose @ covariance).T[:, near.state]

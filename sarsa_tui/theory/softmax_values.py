@@ -21,9 +21,7 @@ def softmax_values(problem: Problem, settings: Settings) -> list[Values]:
     found: list[Values] = []
     for start in _starts(problem):
         with suppress(Unsolved):
-            new = _settle(problem, settings, start)
-            close = 1e-6 * np.abs(new.value).max() + new.rounding.max()
-            if all(np.abs(new.value - old.value).max() > close for old in found):
+            if new := _settle(problem, settings, start, found):
                 found.append(new)
     if not found:
         advice = "; at γ = 1 the values may grow for ever" if problem.gamma == 1 else ""
@@ -32,12 +30,12 @@ def softmax_values(problem: Problem, settings: Settings) -> list[Values]:
 
 
 def _starts(problem: Problem) -> list[Floats]:
-    """The values of the best and of the uniform policy, and in a small world points around them."""
+    """The values of a good and of the uniform policy, and in a small world points around them."""
     n = problem.world.n_states
     starts = []
     for share in (0.0, 1.0):
         with suppress(Unsolved):
-            value = greedy_values(problem, np.full(n, share)).value
+            value = greedy_values(problem, np.full(n, share), 20 if n <= _SMALL else 2).value
             starts.append(np.where(np.isfinite(value), value, 0))
     if starts and n <= _SMALL:
         high, low = starts[0], starts[-1]
@@ -46,7 +44,10 @@ def _starts(problem: Problem) -> list[Floats]:
     return [*starts, np.zeros(n)] if n <= _SMALL or not starts else starts
 
 
-def _settle(problem: Problem, settings: Settings, value: Floats) -> Values:
+def _settle(
+    problem: Problem, settings: Settings, value: Floats, known: list[Values]
+) -> Values | None:
+    """The stable solution that these values lead to, unless it is known already."""
     world = problem.world
     live = problem.graph.owners(problem.pairs)
 
@@ -58,6 +59,8 @@ def _settle(problem: Problem, settings: Settings, value: Floats) -> Values:
         # Sweeps follow the learner's own drift, away from unstable solutions and out of dead ends.
         for _ in range(sweeps):
             value = value + 0.8 * residual(value)
+        if any(_is_close(value, old) for old in known):
+            break
         q, miss = problem.q(value), residual(value)
         flow = problem.flow(value_slope(world, settings, q) * problem.pairs)
         solve = Resolvent(flow)
@@ -76,7 +79,11 @@ def _settle(problem: Problem, settings: Settings, value: Floats) -> Values:
             weights = policy(world, settings, q) * problem.pairs
             value = value + Resolvent(problem.flow(weights))(miss)
             sweeps = min(2 * sweeps, 200)
-    raise Unsolved
+    return None
+
+
+def _is_close(value: Floats, to: Values) -> bool:
+    return bool(np.abs(value - to.value).max() <= 1e-6 * np.abs(value).max() + to.rounding.max())
 
 
 def _is_stable(flow: csr_array, solve: Resolvent) -> bool:

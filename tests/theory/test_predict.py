@@ -54,8 +54,7 @@ def test_against_dense_formulas(algorithm, policy, seed):
     assert ours.occupancy == approx(dense.d)
     assert ours.update_rms == approx(settings.eta * np.sqrt(dense.v))
     assert ours.sigma == approx(np.sqrt(dense.cov.diagonal()), rel=1e-5)
-    if algorithm != "q-learning":
-        assert ours.bias_term == approx(dense.bias, abs=1e-6)
+    assert ours.bias_term == approx(dense.bias, abs=1e-6)
     parts = [ours.shift.curvature, ours.shift.lingering, ours.shift.path]
     assert np.array(parts) == approx(np.array(dense.shifts), abs=1e-5)
     for state, best in enumerate(world.best_pair(q)):
