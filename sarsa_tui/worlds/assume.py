@@ -24,6 +24,10 @@ def complete_world(
     """The world of a file that knows nothing of learning, with settings that suit it."""
     world = described_world(rows, with_discount(about, gamma), start, terminal)
     if not can_end(world).all():
+        if gamma == 1:
+            world = assuming(
+                world, "Endless rewards have no finite sum at γ = 1: choose a lower γ."
+            )
         cause = "It can go on for ever" if world.has_episodes else "It never ends"
     elif start is None and (world.reward[~world.ends] > 0).any():
         cause = "Rewards may hold the agent in one corner"

@@ -131,7 +131,8 @@ class World:
 
     def start_for(self, settings: Settings) -> Floats:
         """The chance that an episode starts in each non-terminal state."""
-        if settings.start in self.state_index or settings.start.lower() not in _STARTS:
+        is_name = settings.start in self.state_index and settings.start not in _STARTS
+        if is_name or settings.start.lower() not in _STARTS:
             return (np.arange(self.n_states) == self.state(settings.start)).astype(float)
         if settings.start.lower() == "anywhere":
             return np.full(self.n_states, 1 / self.n_states)

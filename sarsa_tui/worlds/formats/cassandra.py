@@ -114,7 +114,7 @@ class _Model:
         is_list = all(word in self.indices["states"] for word in words)
         if keyword == "start" and len(words) == count:
             # "0 1" could be either; the specification reads it as probabilities.
-            is_list &= sorted(words) != ["0"] * (count - 1) + ["1"]
+            is_list &= len(set(words)) == count and set(words) != {"0", "1"}
             if not is_list and words != ["uniform"]:
                 return np.array([number(word) for word in words])
         elif keyword == "start" and not is_list and "." in "".join(words):

@@ -50,6 +50,7 @@ _EXITS = Dialect(
 )  # fmt: skip
 _DIALECTS = (_MAZE, FROZEN_LAKE, _PACMAN, _CS747)
 _SYMBOLS = set(chain(_EXITS.legend, *(dialect.legend for dialect in _DIALECTS)))
+_WALLS = "#X%"
 _NUMBER = re.compile(r"[-+−]?(\d++[.,]?\d*+|\.\d++)([eE][-+]?\d++)?")
 _CS188_GRID = re.compile(r'(?m)^grid:[ \t]*+"""')
 _CS188_KEYS = {"discount": "gamma", "noise": "slip", "livingReward": "step_reward"}
@@ -126,13 +127,15 @@ def _cells(text: str) -> tuple[_Rows, bool]:
     has_floor = any(word in "._F" or _NUMBER.fullmatch(word) for word in distinct)
     if has_floor and not has_run and "%" not in text and max(map(len, words.values())) > 1:
         return words, True
-    if "." in text and "%" not in text and not re.search(r"\S +\S", text):
-        return {index: line.strip() for index, line in drawn.items()}, False
-    if not re.search(r"[#X%]", text) and re.search(r"[FH\d]", text):
-        return {index: line.strip() for index, line in drawn.items()}, False
-    # Spaces are floor, so a line of them inside the grid is a row.
-    inner = range(min(drawn), max(drawn) + 1)
-    return {index: every[index - 1].rstrip("\t") for index in inner if every[index - 1]}, False
+    stripped: _Rows = {index: line.strip() for index, line in drawn.items()}
+    indents = {len(line) - len(line.lstrip()) for line in drawn.values()}
+    has_other_floor = re.search(r"[.F0]", text) and "%" not in text
+    if has_other_floor and len(indents) == 1 and not any(" " in row for row in stripped.values()):
+        return stripped, False
+    # Spaces are floor, so a blank line is a row, unless a wall runs down the left edge.
+    is_walled = all(line[0] in _WALLS for line in drawn.values())
+    inner = drawn if is_walled else range(min(drawn), max(drawn) + 1)
+    return {index: every[index - 1].rstrip("\t") for index in inner}, False
 
 
 def _dialect(rows: _Rows, is_spaced: bool) -> Dialect:
@@ -155,21 +158,19 @@ def _dialect(rows: _Rows, is_spaced: bool) -> Dialect:
 
 def _with_trimmed_floor(rows: _Rows, about: About) -> tuple[_Rows, About]:
     """Editors add and remove spaces at the ends of lines; where they are floor, it matters."""
-    lines = {index: str(row) for index, row in rows.items()}
-    first, *_, last = [line.strip() for line in (*lines.values(),) * 2]
-    is_walled = len(first) > 2 and set(first) <= set("#X%")
-    if not any(" " in line.strip() for line in lines.values()) and is_walled:
-        return {index: line.strip() for index, line in lines.items()}, about
-    if is_walled:
-        lines = {index: line.rstrip() for index, line in lines.items()}
-    width = max(map(len, lines.values()))
-    is_cut_short = is_walled and len(last) < len(first)
-    if is_cut_short or all(len(line) == width for line in lines.values()):
-        return dict(lines), about
-    if not any(" " in line for line in lines.values()):
-        return dict(lines), about
-    padded: _Rows = {index: line.ljust(width) for index, line in lines.items()}
-    return padded, about.assuming("Short lines are filled up with floor.")
+    lines = [str(row) for row in rows.values()]
+    trimmed = [line.rstrip() for line in lines]
+    reach = np.array([len(line) for line in trimmed])
+    has_lid = reach[0] > 2 and set(trimmed[0]) <= set(_WALLS)
+    is_cut_short = has_lid and lines[-1][0] in _WALLS and len(lines[-1]) < reach[0]
+    if is_cut_short or " " not in "".join(lines):
+        return rows, about
+    has_right_edge = has_lid or np.mean(reach == reach.max()) > 0.5
+    width = reach.max() if has_right_edge else max(map(len, lines))
+    check_size(int(width) * len(lines))
+    if min(map(len, lines)) < width:
+        about = about.assuming("Short lines are filled up with floor.")
+    return dict(zip(rows, (line.ljust(width) for line in trimmed), strict=True)), about
 
 
 def _check(rows: _Rows, dialect: Dialect) -> None:
