@@ -71,6 +71,8 @@ def header_only(shape):
         (npz(P=P, R=R, gamma=2), "gamma must be"),
         (npz(P=P, R=R)[:300], "not a readable .npz"),
         (zipped(P=header_only((4, 10**9, 10**9)), R=b""), "past the limit"),
+        (zipped(P=header_only((10**15, 0, 0)), R=b""), "outside the limits"),
+        (zipped(P=header_only((1, 2, 2)), R=header_only((10**8,))), "larger than P"),
         (zipped(**{"[Content_Types].xml": ""}), "save the table as CSV"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -104,6 +104,13 @@ def test_every_format_keeps_the_limit(refusal, monkeypatch, kind):
     assert "past the limit" in refusal(WRITERS[kind](random_rows(0, 3, 2, 2)))
 
 
+@pytest.mark.parametrize("kind", ["toml", "cs747", "cassandra"])
+def test_a_comment_that_names_columns_makes_no_table(load, kind):
+    content = WRITERS[kind](random_rows(0, 3, 2, 2))
+    remark = b"# from, state, action, next, probability, reward\n"
+    assert_same_model(load(remark + content), load(content))
+
+
 def test_the_format_can_be_forced(refusal):
     assert "not valid TOML" in refusal("S.G", format="toml")
     assert "must be one of" in refusal("S.G", format="xml")

@@ -53,7 +53,7 @@ def _arrays_in(archive: zipfile.ZipFile) -> dict[str, Any]:
     }
     if not {"P", "R"} <= chosen.keys():
         raise InputError(f"it needs arrays called P and R, but holds {some(archive.namelist())}")
-    for key, name in chosen.items():
+    for key, name in chosen.items():  # by the headers alone: a small file may unpack to a vast one
         with archive.open(name) as file:
             is_first_version = npy.read_magic(file) == (1, 0)
             header = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
@@ -62,6 +62,10 @@ def _arrays_in(archive: zipfile.ZipFile) -> dict[str, Any]:
             raise InputError(f"{key} must hold plain numbers; pickled objects are never loaded")
         if math.prod(shape) > MAX_ENTRIES:
             raise InputError(f"{key} of shape {shape} is past the limit of {MAX_ENTRIES:,} numbers")
+        if key == "P":
+            n_actions, n_states = _sizes(shape)
+        elif math.prod(shape) > n_actions * n_states**2:
+            raise InputError(f"{key} of shape {shape} is larger than P")
     return {key: npy.read_array(archive.open(name)) for key, name in chosen.items()}
 
 
@@ -69,9 +73,9 @@ def array_world(P: Any, R: Any, about: About, gamma: Any = None, start: Any = No
     """P is (A, S, S), or a list of A sparse matrices. R is (S,), (S, A) or like P."""
     matrices = _stack("P", P)
     shape = (len(matrices), *(matrices[0].shape if len(matrices) else ()))
-    if len(shape) != 3 or any(matrix.shape != (shape[1], shape[1]) for matrix in matrices):
-        raise InputError(f"P must have the shape (actions, states, states), not {shape}")
-    n_actions, n_states = check_count(shape[0], "actions"), check_count(shape[1], "states")
+    n_actions, n_states = _sizes(shape)
+    if any(matrix.shape != shape[1:] for matrix in matrices):
+        raise InputError("the matrices of P must all have the same shape")
     check_size(0, sum(int((matrix != 0).sum()) for matrix in matrices))
     cells = [matrix.nonzero() for matrix in matrices]
     state, following = (np.concatenate(index).astype(int) for index in zip(*cells, strict=True))
@@ -100,6 +104,12 @@ def array_world(P: Any, R: Any, about: About, gamma: Any = None, start: Any = No
         place=lambda row: f"entry [{action[row]}, {state[row]}, {following[row]}]",
     )  # fmt: skip
     return complete_world(rows, about, gamma=gamma if gamma is None else gamma.item(), start=start)
+
+
+def _sizes(shape: tuple[int, ...]) -> tuple[int, int]:
+    if len(shape) != 3 or shape[1] != shape[2]:
+        raise InputError(f"P must have the shape (actions, states, states), not {shape}")
+    return check_count(shape[0], "actions"), check_count(shape[1], "states")
 
 
 def _stack(name: str, given: Any) -> Any:

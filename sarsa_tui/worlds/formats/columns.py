@@ -60,6 +60,14 @@ def find_layout(text: str) -> Layout:
     )
 
 
+def has_rows(text: str, layout: Layout) -> bool:
+    below = islice(lines(text), layout.skipped_lines, layout.skipped_lines + 10)
+    rows = [_cells(line[:10_000], layout.delimiter) for line in below]
+    return any(
+        len(cells) >= len(layout.columns) and any(map(_NUMBER.fullmatch, cells)) for cells in rows
+    )
+
+
 def is_comment(cells: list[str]) -> bool:
     """Whether a row is a remark, and not a transition from a state such as '#1'."""
     return cells[0].startswith("#") and (cells[0][1:2] in " #" or not any(cells[1:]))

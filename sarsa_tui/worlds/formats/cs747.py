@@ -10,7 +10,7 @@ from sarsa_tui.arrays import Bools
 from sarsa_tui.errors import InputError, suggestion
 from sarsa_tui.settings import Number, parse
 from sarsa_tui.worlds.assume import complete_world
-from sarsa_tui.worlds.build import MAX_TRANSITIONS, Transitions, check_count, check_size
+from sarsa_tui.worlds.build import Transitions, check_count, check_size
 from sarsa_tui.worlds.formats.text import (
     Likeness,
     at,
@@ -35,6 +35,7 @@ def likeness(head: str) -> Likeness:
 
 
 def read(text: str, about: About) -> World:
+    check_size(0, text.count("tran"))
     header, table = _scan(text)
     n_states, n_actions = (_count(header, what) for what in ("states", "actions"))
     ids, line = table[:, :3], table[:, 5]
@@ -80,8 +81,6 @@ def _scan(text: str) -> tuple[_Header, np.ndarray]:
                 if len(words) != 5:
                     raise InputError("expected state, action, next state, reward and probability")
                 table.extend((*map(number, words), index))
-                if len(table) > 6 * MAX_TRANSITIONS:
-                    check_size(0, len(table) // 6)
             elif keyword in header:
                 raise InputError(f"'{first}' is given twice")
             elif keyword in _KEYWORDS:

@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
+from itertools import chain
 
 from sarsa_tui.errors import InputError
 from sarsa_tui.settings import LARGEST_VALUE
@@ -19,10 +20,14 @@ class Likeness(IntEnum):
 
 def lines(text: str) -> Iterator[str]:
     """The lines with their ends, without a second copy of the whole text."""
-    start = 0
+    return chain.from_iterable(map(io.StringIO, blocks(text)))
+
+
+def blocks(text: str, start: int = 0) -> Iterator[str]:
+    """Runs of whole lines, small enough to stay in the processor's cache."""
     while start < len(text):
-        stop = text.find("\n", start + 2**16) + 1 or len(text)
-        yield from io.StringIO(text[start:stop])
+        stop = text.find("\n", start + 2**15) + 1 or len(text)
+        yield text[start:stop]
         start = stop
 
 

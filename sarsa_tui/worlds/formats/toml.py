@@ -12,7 +12,7 @@ from sarsa_tui.arrays import Floats
 from sarsa_tui.errors import InputError, suggestion
 from sarsa_tui.settings import ALIASES, DECLARATIONS, LARGEST_VALUE, parse
 from sarsa_tui.worlds import assume
-from sarsa_tui.worlds.build import Transitions
+from sarsa_tui.worlds.build import Transitions, check_size
 from sarsa_tui.worlds.formats.text import Likeness, line_at, quoted
 from sarsa_tui.worlds.grid import NUMBERS, PLAIN_TILES, Grid, Tile, grid_world
 from sarsa_tui.worlds.world import About, World
@@ -66,6 +66,7 @@ def likeness(head: str) -> Likeness:
 
 
 def read(text: str, about: About) -> World:
+    check_size(0, text.count("next ="))  # before the slow part
     try:
         file = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
