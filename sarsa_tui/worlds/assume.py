@@ -22,7 +22,7 @@ def complete_world(
     terminal: Bools | None = None,
 ) -> World:
     """The world of a file that knows nothing of learning, with settings that suit it."""
-    world = described_world(rows, with_discount(about, gamma), start, terminal)
+    world = calmed(described_world(rows, with_discount(about, gamma), start, terminal))
     if not can_end(world).all():
         if gamma == 1:
             world = assuming(
@@ -55,6 +55,11 @@ def with_discount(about: About, gamma: float | None) -> About:
     if gamma is None:
         return about.assuming(f"No discount is given: γ = {about.settings.gamma:g}.")
     return about.assuming(gamma=gamma)
+
+
+def calmed(world: World) -> World:
+    """Chance in the outcomes shifts the mean of Q by an amount of order η: suggest a small one."""
+    return assuming(world, eta=0.01) if len(world.reward) > world.n_pairs else world
 
 
 def freed_from_traps(world: World) -> World:

@@ -62,6 +62,10 @@ def test_episodes_that_end_are_not_cut(load):
     assert list(world.start) == [0.5, 0.5]
 
 
+def test_chance_calls_for_a_smaller_learning_rate(load):
+    assert load(spread([0.5, 0.5])).about.settings.eta < load(spread([1])).about.settings.eta
+
+
 def test_names_stay_harmless_text(load):
     world = load(table('[/],"q[s,a]",\x1b[2Jend,1,1'))
     assert world.state_names == ("[/]", "\\x1b[2Jend")

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from sarsa_tui.errors import InputError, suggestion
-from sarsa_tui.worlds.assume import assuming, can_end, complete_world, freed_from_traps
+from sarsa_tui.worlds.assume import assuming, calmed, can_end, complete_world, freed_from_traps
 from sarsa_tui.worlds.build import Transitions, check_size
 from sarsa_tui.worlds.formats.text import numerals
 from sarsa_tui.worlds.formats.text_grid import FROZEN_LAKE
@@ -71,7 +71,7 @@ def environment_world(environment: Any, about: About) -> World:
         gamma = 1.0  # every step costs, so every value is finite
     said = f"No discount is given: γ = {gamma:g}."
     drawn = _as_grid(env, world, about.assuming(said, gamma=gamma))
-    return freed_from_traps(drawn) if drawn else assuming(world, said, gamma=gamma)
+    return freed_from_traps(calmed(drawn)) if drawn else assuming(world, said, gamma=gamma)
 
 
 def _transitions(env: Any) -> Transitions:

@@ -91,6 +91,7 @@ def read(text: str, about: About) -> World:
     if not any("S" in row for row in grid.rows):
         about = about.assuming(assume.NO_START)
     world = grid_world(grid, about)
+    world = world if "eta" in given else assume.calmed(world)
     return _without_sealed_rooms(world) if dialect.gamma == 1 else assume.freed_from_traps(world)
 
 
