@@ -10,6 +10,7 @@ from sarsa_tui.errors import InputError, suggestion
 
 # With rewards and first values below this, and η and γ at most 1, no table can overflow.
 LARGEST_VALUE = 1e100
+SMALLEST_ETA = 1e-12
 _MULTIPLES = {"k": 10**3, "m": 10**6, "g": 10**9, "b": 10**9}
 
 
@@ -109,7 +110,7 @@ ALGORITHMS = ("sarsa", "expected-sarsa", "q-learning")
 class Settings:
     """How a run learns. Values may be given as text; all are checked on construction."""
 
-    eta: float = _declare(0.05, "η", Number(1e-12, 1), "Learning rate.")
+    eta: float = _declare(0.05, "η", Number(SMALLEST_ETA, 1), "Learning rate.")
     epsilon: float = _declare(0.1, "ε", Number(0, 1), "Chance to explore; selects ε-greedy.")
     beta: float = _declare(2.0, "β", Number(0, 1e12), "Inverse temperature; selects softmax.")
     gamma: float = _declare(0.9, "γ", Number(0, 1), "Discount.")

@@ -1,1 +1,54 @@
-"""The command line."""
+"""The command line. Each command imports what it needs when it runs, so that help is instant."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from sarsa_tui.cli.app import app
+from sarsa_tui.cli.run import run
+from sarsa_tui.cli.solve import solve
+from sarsa_tui.cli.worlds import convert, worlds
+from sarsa_tui.errors import InputError
+
+COMMANDS = [app, run, solve, worlds, convert]
+
+
+class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Anything that is not a command is for the app."""
+        is_ours = args and args[0] in (*self.commands, "--help", "-h", "--version")
+        return super().parse_args(ctx, args if is_ours else ["app", *args])
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(
+    cls=_Commands,
+    commands=COMMANDS,
+    subcommand_metavar="[COMMAND] [WORLD] [SETTINGS]",
+    options_metavar="",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="sarsa-tui")
+def commands() -> None:
+    """Watch SARSA learn, and see when ε-greedy stays stable.
+
+    Without a command, the app opens. WORLD is a bundled name, a file or gym:ID.
+    Each command's --help lists the settings.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # cp1252 has no η
+    commands(prog_name="sarsa-tui")

@@ -1,0 +1,3 @@
+from sarsa_tui.cli import main
+
+main()

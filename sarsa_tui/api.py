@@ -1,0 +1,45 @@
+"""The Python API. A source is a bundled name, a path, "gym:ID", a Gymnasium environment or (P, R).
+
+Options are the settings (eta, epsilon, beta, gamma, seed, …) and format, slip and step_reward.
+"""
+
+from typing import Any
+
+from sarsa_tui.analysis.exact import Exact, full_theory
+from sarsa_tui.analysis.report import Report, make_report
+from sarsa_tui.analysis.serialise import to_json
+from sarsa_tui.errors import InputError
+from sarsa_tui.learning.opening import open_run, open_world
+from sarsa_tui.learning.run import FOREVER, Run
+from sarsa_tui.settings import Count, Settings, parse
+from sarsa_tui.worlds.load import load_world
+
+__all__ = [
+    "InputError", "Report", "Run", "Settings", "load_world", "open_run", "report", "run", "solve",
+    "to_json",
+]  # fmt: skip
+
+
+def run(
+    source: Any, *, steps: float | None = None, episodes: float | None = None, **options: Any
+) -> Report:
+    """Learn until the steps or the episodes are done, whichever comes first."""
+    if steps is None and episodes is None:
+        raise InputError("give steps or episodes")
+    learning = open_run(source, **options)
+    learning.advance(
+        FOREVER if steps is None else parse("steps", Count(), steps),
+        None if episodes is None else parse("episodes", Count(), episodes),
+    )
+    return report(learning)
+
+
+def report(learning: Run) -> Report:
+    """The report of a run as it stands. The run can go on."""
+    return make_report(learning.copy(), full_theory(learning.world, learning.settings))
+
+
+def solve(source: Any, **options: Any) -> Exact:
+    """The exact solution and the predictions. Nothing is simulated."""
+    world, settings = open_world(source, **options)
+    return Exact(world, settings, full_theory(world, settings), 0)

@@ -1,0 +1,29 @@
+"""`sarsa-tui [WORLD]`: the app."""
+
+import sys
+from typing import Any
+
+import click
+
+from sarsa_tui.cli.options import world_options
+from sarsa_tui.errors import InputError
+from sarsa_tui.worlds.bundled import DEFAULT_WORLD
+
+
+@click.command()
+@click.argument("world", default=DEFAULT_WORLD)
+@world_options()
+def app(world: str, **options: Any) -> None:
+    """Open the app (the default)."""
+    from sarsa_tui.learning.opening import open_run
+
+    run = open_run(world, **options)
+    require_terminal()
+    from sarsa_tui.tui.launch import launch
+
+    launch(run, options)
+
+
+def require_terminal() -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError("the app needs a terminal; use `sarsa-tui run WORLD --steps N` instead")

@@ -1,0 +1,40 @@
+"""`sarsa-tui worlds` and `sarsa-tui convert`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sarsa_tui.cli.options import force_option, world_options
+
+
+@click.command()
+def worlds() -> None:
+    """List the bundled worlds."""
+    from sarsa_tui.cli.tables import print_table
+    from sarsa_tui.worlds.bundled import bundled_worlds
+    from sarsa_tui.worlds.load import load_world
+
+    loaded = map(load_world, bundled_worlds())
+    rows = [(it.about.name, str(it.n_states), it.about.description) for it in loaded]
+    print_table(("world", "states", "about"), rows, "<><")
+
+
+@click.command()
+@click.argument("source", metavar="IN")
+@click.argument("target", metavar="OUT.toml", type=click.Path(path_type=Path))
+@force_option
+@world_options()
+def convert(source: str, target: Path, force: bool, **options: Any) -> None:
+    """Write any world as an editable TOML file."""
+    from sarsa_tui.cli.tables import print_origin
+    from sarsa_tui.files import refuse_to_overwrite, write_atomically
+    from sarsa_tui.learning.opening import open_world
+    from sarsa_tui.worlds.write import to_toml
+
+    refuse_to_overwrite(target, force)
+    world, settings = open_world(source, **options)
+    write_atomically(target, to_toml(replace(world, about=replace(world.about, settings=settings))))
+    print_origin(world, settings)
+    click.echo(f"Wrote {click.format_filename(target)}")

@@ -1,0 +1,116 @@
+"""Random numbers, and outcomes drawn from them.
+
+Each number is a hash of the seed and the step (SplitMix64). There is no generator state, so
+a run gives the same bits however it is cut up.
+"""
+
+import math
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy import uint64
+
+from sarsa_tui.arrays import Bools, Floats, Ints
+from sarsa_tui.learning.compiling import either, entry, inlined, inner
+from sarsa_tui.learning.layout import NOBODY, RETURN_EDGES, SLOT, Model
+from sarsa_tui.settings import Settings
+from sarsa_tui.worlds.world import World
+
+Bits = Any  # uint64, which numba turns into a float if it ever meets a signed number
+
+ONE, HALF_WIDTH, LOW_HALF = uint64(1), uint64(32), uint64(2**32 - 1)
+GOLDEN = uint64(0x9E3779B97F4A7C15)
+# A step needs up to three independent draws.
+MOVE, NOISE, RESTART, _STREAMS = map(uint64, range(4))
+
+
+@inlined
+def scramble(bits: Bits) -> Bits:
+    bits = (bits ^ (bits >> uint64(30))) * uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> uint64(27))) * uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> uint64(31))
+
+
+@inlined
+def draw(key: Bits, step: Bits, stream: Bits) -> Bits:
+    return scramble(key + (step * _STREAMS + stream + ONE) * GOLDEN)
+
+
+@inlined
+def below(bits: Bits, count: Bits) -> Bits:
+    """A uniform whole number below count, from the low half of the bits."""
+    return ((bits & LOW_HALF) * uint64(count)) >> HALF_WIDTH
+
+
+@inner
+def gaussian(bits: Bits) -> float:
+    radius = math.sqrt(-2 * math.log(((bits >> HALF_WIDTH) + 0.5) / 2**32))
+    return radius * math.cos(2 * math.pi * (bits & LOW_HALF) / 2**32)
+
+
+@inlined
+def draw_outcome(model: Model, pair: Bits, bits: Bits) -> tuple[Bits, Bits]:
+    """An outcome and its next state (NOBODY at an end), from the high half of the bits."""
+    if model.width:
+        return _draw_among(model, pair * model.width, model.width, bits)
+    first = uint64(model.first_slot[pair])
+    return _draw_among(model, first, uint64(model.first_slot[pair + ONE]) - first, bits)
+
+
+@inlined
+def draw_start(model: Model, bits: Bits) -> Bits:
+    first = uint64(model.first_slot[-2])
+    return _draw_among(model, first, uint64(model.first_slot[-1]) - first, bits)[1]
+
+
+@inlined
+def _draw_among(model: Model, first: Bits, count: Bits, bits: Bits) -> tuple[Bits, Bits]:
+    scaled = (bits >> HALF_WIDTH) * count
+    slot = model.slots[first + (scaled >> HALF_WIDTH)]
+    half = either((scaled & LOW_HALF) < slot.threshold, uint64(0), HALF_WIDTH)
+    return (slot.outcomes >> half) & LOW_HALF, (slot.next_states >> half) & LOW_HALF
+
+
+@lru_cache(maxsize=2)
+def model_of(world: World, start: str) -> Model:
+    chances = world.start_for(Settings(start=start))
+    starts, outcomes = np.flatnonzero(chances), np.diff(world.first_outcome)
+    # Padding every pair to one width saves a look-up that each step would have to wait for.
+    width = outcomes.max() if outcomes.max() <= 3 * outcomes.mean() else 0
+    counts = np.append(np.maximum(outcomes, width), len(starts))
+    first_slot = np.append(0, np.cumsum(counts))
+    padding = (first_slot[:-2] - world.first_outcome[:-1])[world.outcome_pair]
+    own = np.append(np.arange(len(padding)) + padding, np.arange(*first_slot[-2:]))
+
+    mass, (outcome, next_state) = np.zeros(first_slot[-1]), np.zeros((2, first_slot[-1]), uint64)
+    mass[own] = np.append(world.probability, chances[starts])
+    outcome[own] = np.arange(len(own))
+    next_state[own] = np.append(np.where(world.ends, NOBODY, world.next_state), starts)
+    mass *= np.repeat(counts, counts)
+    alias = np.arange(len(mass))
+    _level(first_slot, mass >= 1, mass, alias)
+
+    slots = np.empty(len(mass), SLOT)
+    slots["threshold"] = (mass * 2**32).round()
+    slots["outcomes"] = outcome | outcome[alias] << HALF_WIDTH
+    slots["next_states"] = next_state | next_state[alias] << HALF_WIDTH
+    reward, noise = np.array(world.reward, float), np.array(world.noise, float)
+    return Model(first_slot.astype(np.uint32), uint64(width), slots, reward, noise, RETURN_EDGES)
+
+
+@entry
+def _level(first_slot: Ints, heavy: Bools, mass: Floats, alias: Ints) -> None:
+    """Walker's alias method: top each light slot up to 1 from a heavy one of the same pair."""
+    for pair in range(len(first_slot) - 1):
+        giver, end = first_slot[pair], first_slot[pair + 1]
+        for light in range(giver, end):
+            taker = light
+            while not heavy[light] and giver < end:
+                if heavy[giver]:
+                    alias[taker] = giver
+                    mass[giver] -= 1 - mass[taker]
+                    if mass[giver] >= 1:
+                        break
+                    taker = giver
+                giver += 1

@@ -1,0 +1,76 @@
+"""How numbers are written, the same on every screen and in every table."""
+
+import math
+
+MISSING = "–"
+
+
+def short(value: float, digits: int = 3) -> str:
+    """This many significant digits, with no trailing zeros: 0.05, −120, 1.5e−7."""
+    if not math.isfinite(value):
+        return _not_finite(value)
+    text = f"{value + 0.0:.{digits}g}"
+    if 1 <= abs(value) < 1e6 and "e" in text:
+        text = f"{value:.0f}"
+    return _typeset(text)
+
+
+def fit(value: float, width: int, decimals: int = 3) -> str:
+    """As many of these decimals as fit the width. It never clips: it rounds, or gives up."""
+    if not math.isfinite(value):
+        return _not_finite(value)
+    for places in range(decimals, -1, -1):
+        text = f"{value:z.{places}f}"
+        if len(text) > width and places:
+            text = text.replace("0.", ".", 1) if abs(float(text)) < 1 else text
+        if len(text) <= width:
+            return _typeset(text)
+    powers = (_typeset(f"{value:.{places}e}") for places in (2, 1, 0))
+    return next((text for text in powers if len(text) <= width), "#" * width)
+
+
+def small(value: float, width: int = 7) -> str:
+    """Two significant digits, for sizes that span many powers of ten."""
+    text = short(value, 2)
+    if len(text) > width and abs(value) < 1:
+        powers = (_typeset(f"{value:.{places}e}") for places in (1, 0))
+        return next((text for text in powers if len(text) <= width), "≈0")
+    return text if len(text) <= width else fit(value, width)
+
+
+def decimals_for(size: float) -> int:
+    """Enough decimals to show differences of about this size."""
+    if not 0 < size < math.inf:
+        return 3
+    return min(max(1 - math.floor(math.log10(size)), 1), 12)
+
+
+def count(value: float) -> str:
+    """9,999, then 12.4 k, 1.90 M, 10.0 G."""
+    if value < 10_000:
+        return f"{value:,.0f}"
+    power = min(int(math.log10(float(f"{value:.3g}"))) // 3, 6)
+    return f"{value / 1000**power:#.3g}".rstrip(".") + " " + " kMGTPE"[power]
+
+
+def percent(share: float) -> str:
+    if not math.isfinite(share):
+        return MISSING
+    return "<0.1 %" if 0 < share < 0.001 else f"{short(100 * share, 2)} %"
+
+
+def margin(value: float) -> str:
+    """Cut rather than rounded, so that 2.96 does not read as the 3 that is wanted."""
+    if not math.isfinite(value):
+        return _not_finite(value)
+    return ">999" if value > 999 else f"{value:.0f}" if value >= 10 else f"{value // 0.1 / 10:.1f}"
+
+
+def _not_finite(value: float) -> str:
+    return MISSING if math.isnan(value) else "∞" if value > 0 else "−∞"
+
+
+def _typeset(text: str) -> str:
+    for long, brief in (("e+0", "e"), ("e+", "e"), ("e-0", "e-")):
+        text = text.replace(long, brief)
+    return text.replace("-", "−")
