@@ -15,13 +15,14 @@ from sarsa_tui.worlds.bundled import DEFAULT_WORLD
 @world_options()
 def app(world: str, **options: Any) -> None:
     """Open the app (the default)."""
-    from sarsa_tui.learning.opening import open_run
+    from sarsa_tui.learning.opening import LOAD_OPTIONS, open_run
 
     run = open_run(world, **options)
     require_terminal()
+    from sarsa_tui.tui.app import SarsaApp
     from sarsa_tui.tui.launch import launch
 
-    launch(run, options)
+    launch(SarsaApp(run, {name: options[name] for name in LOAD_OPTIONS}))
 
 
 def require_terminal() -> None:

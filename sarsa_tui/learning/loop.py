@@ -81,11 +81,12 @@ def _learn(
         reward = model.reward[outcome]
         if model.noise[outcome] > 0:
             reward += model.noise[outcome] * gaussian(draw(key, step, NOISE))
-        next_pair, next_value, next_top = NOBODY, 0.0, 0.0
+        next_pair: Bits = NOBODY
+        next_value, next_top = 0.0, 0.0
         if next_state != NOBODY:
             ahead = rankings[next_state]
             next_pair = choose(rule, epsilon, ahead, q, weights, bits)
-            next_value, next_top = q[next_pair], q[ahead.greedy]
+            next_value, next_top = float(q[next_pair]), float(q[ahead.greedy])
             if rule.q_learning:
                 next_value = next_top
             elif rule.expected:

@@ -201,4 +201,5 @@ def _first_table(world: World, settings: Settings) -> Floats:
     theory = solve(world, settings)
     if not theory.solutions:
         raise InputError(f"cannot start from Q°. {theory.solution_note}")
-    return np.where(np.isfinite(theory.solutions[0].q), theory.solutions[0].q, 0.0)
+    # Of several, the lowest: a higher one can hold the Bellman iteration yet repel the learner.
+    return np.nan_to_num(theory.solutions[-1].q)

@@ -48,13 +48,6 @@ def predict(
     return replace(theory, predictions=tuple(predictions), prediction_note=note)
 
 
-def stable_eta(prediction: Prediction) -> tuple[float, int] | None:
-    """The least critical η and its state, which is the first to go. None if no state has one."""
-    critical = np.where(np.isnan(prediction.critical_eta), np.inf, prediction.critical_eta)
-    state = int(critical.argmin())
-    return (float(critical[state]), state) if np.isfinite(critical[state]) else None
-
-
 def _obstacle(world: World, settings: Settings, theory: Theory) -> str:
     if not theory.solutions:
         return "there is no exact solution"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from sarsa_tui.theory.predict import predict, stable_eta
+from sarsa_tui.theory.predict import predict
 from sarsa_tui.worlds.bundled import bundled_worlds
 from tests.theory.dense import dense_prediction
 from tests.theory.examples import grid, open_grid, predicted, random_world, solved, table
@@ -22,7 +22,7 @@ def test_the_bandit_has_closed_forms():
     assert prediction.sigma == approx(np.sqrt(0.02 / 2))
     assert prediction.margin == approx([0.5 / np.sqrt(0.02)])
     assert prediction.rival.tolist() == [1]
-    assert stable_eta(prediction) == approx((1 / 36, 0))
+    assert prediction.critical_eta == approx([1 / 36])
     assert prediction.bias_term == approx([0.00604732], rel=1e-5)
     assert prediction.shift.total == approx([-0.02 * (1 - good), -0.02 * good])
 
@@ -33,7 +33,8 @@ def test_known_figures_for_epsilon_greedy():
     assert prediction.sigma[pairs] == approx([0.0279045, 0.030251, 0.0207483, 0.0141579], rel=1e-4)
     assert prediction.shift.total[pairs][0] == approx(-0.000840373, rel=1e-4)
     assert prediction.margin[world.state("1,2")] == approx(3.22585, rel=1e-4)
-    assert stable_eta(prediction) == approx((0.00410021, world.state("2,2")), rel=1e-4)
+    assert prediction.critical_eta.argmin() == world.state("2,2")
+    assert prediction.critical_eta.min() == approx(0.00410021, rel=1e-4)
 
 
 def test_known_figures_for_softmax():
@@ -113,7 +114,7 @@ def test_cut_episodes_shift_the_occupancy_towards_the_start(max_steps):
 def test_actions_that_are_never_taken_have_no_prediction(policy):
     *_, theory = predicted("bandit", eta=0.02, **policy)
     assert theory.predictions[0].sigma == approx([0.1, np.nan], nan_ok=True)
-    assert stable_eta(theory.predictions[0]) is None
+    assert not np.isfinite(theory.predictions[0].critical_eta).any()
     assert "1 of 2 pairs" in theory.prediction_note
 
 

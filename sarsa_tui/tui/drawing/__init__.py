@@ -1,0 +1,1 @@
+"""Drawing on a sheet of characters: colours, text, tables and plots."""

@@ -1,0 +1,1 @@
+"""Runs the learner, the report and the theory off the screen's thread."""

@@ -1,0 +1,60 @@
+"""Turns the run into frames. Where a report is slow, frames in between reuse the last one."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from threading import Lock
+from time import monotonic
+
+from sarsa_tui.analysis.report import make_report
+from sarsa_tui.learning.run import Run
+from sarsa_tui.tui.engine.frame import Frame, Status
+from sarsa_tui.tui.engine.theorist import Answer
+from sarsa_tui.tui.engine.worker import LatestOnly
+
+_QUICK_SECONDS = 0.02
+_REST_PER_WORK = 4
+
+
+class Publisher:
+    def __init__(
+        self, run: Run, on_frame: Callable[[], None], on_crash: Callable[[Exception], None]
+    ) -> None:
+        self.frame = Frame(make_report(run.copy(), None), run.moment(), Status())
+        self.worker = LatestOnly("report", on_crash)
+        self._on_frame, self._lock = on_frame, Lock()
+        self._report_seconds, self._rested_at = 0.0, 0.0
+        self._newest = self.frame.now, self.frame.status, _epoch(run)
+
+    @property
+    def wants_report(self) -> bool:
+        return not self.worker.busy and monotonic() >= self._rested_at
+
+    def publish(self, run: Run, status: Status, frozen: Run | None, answer: Answer) -> None:
+        """With a frozen copy, a new report is made of it."""
+        now = run.moment()
+        with self._lock:
+            self._newest = now, status, _epoch(run)
+            is_quick = frozen is not None and self._report_seconds < _QUICK_SECONDS
+            if not is_quick and _epoch(run) == _epoch(self.frame.report.run):
+                self.frame = replace(self.frame, now=now, status=status)
+                self._on_frame()
+        if frozen:
+            self.worker.request(partial(self._report, frozen, answer))
+
+    def _report(self, frozen: Run, answer: Answer) -> None:
+        began = monotonic()
+        report = make_report(frozen, answer.theory)
+        _ = report.states, report.pairs  # computed here, so that the screen only looks them up
+        self._report_seconds = monotonic() - began
+        self._rested_at = monotonic() + _REST_PER_WORK * self._report_seconds
+        with self._lock:
+            now, status, epoch = self._newest
+            if epoch == _epoch(frozen):
+                self.frame = Frame(report, now, status, answer.optimal)
+                self._on_frame()
+
+
+def _epoch(run: Run) -> tuple[object, ...]:
+    """A moment may be shown with a report only if these agree."""
+    return run.world, run.settings, run.window.opened

@@ -1,0 +1,14 @@
+"""What the user can do in any view. A feature is one file, and one line here."""
+
+from sarsa_tui.tui.commands import Command, Layer
+from sarsa_tui.tui.features import drive, general, looking, stepping, tuning
+
+# By heading in the help. The footer takes them in this order, and ends with help and quit.
+COMMANDS: dict[str, list[Command]] = {
+    "Step": stepping.COMMANDS + drive.COMMANDS,
+    "Change": tuning.COMMANDS,
+    "Look": looking.COMMANDS,
+    "General": general.COMMANDS,
+}
+# Layers that are there from the start.
+LAYERS: list[type[Layer]] = []

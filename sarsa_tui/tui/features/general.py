@@ -1,0 +1,28 @@
+"""Help, the palette, the theme and quitting."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from sarsa_tui.tui.commands import Command
+
+if TYPE_CHECKING:
+    from sarsa_tui.tui.app import SarsaApp
+
+
+def _help(app: SarsaApp) -> object:
+    from sarsa_tui.tui.features.help import Help  # it lists all commands, these among them
+
+    return app.push_screen(Help(app))
+
+
+def _switch_theme(app: SarsaApp) -> None:
+    app.theme = "light" if app.theme == "dark" else "dark"
+
+
+COMMANDS = [
+    Command("L", "Light or dark theme", _switch_theme),
+    Command(": ctrl+p", "Search all commands", lambda app: app.action_command_palette()),
+    Command("?", "Help", _help, "help"),
+    Command("q ctrl+c ctrl+q", "Quit", lambda app: app.exit(), "quit"),
+]

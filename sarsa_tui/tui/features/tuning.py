@@ -1,0 +1,82 @@
+"""Changing the settings with single keys."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from sarsa_tui.analysis import sentences
+from sarsa_tui.learning.run import Run
+from sarsa_tui.numbers import short
+from sarsa_tui.settings import ALGORITHMS
+from sarsa_tui.tui.commands import Command, on_engine
+from sarsa_tui.tui.engine.engine import Engine
+from sarsa_tui.tui.features.settings_form import SettingsForm
+
+if TYPE_CHECKING:
+    from sarsa_tui.tui.app import SarsaApp
+
+
+def _rungs(lowest: int, highest: int) -> list[float]:
+    """1, 2, 5, 10 … between two powers of ten."""
+    steps = [float(f"{step}e{power}") for power in range(lowest, highest) for step in (1, 2, 5)]
+    return [*steps, 10.0**highest]
+
+
+_LADDERS = {"eta": _rungs(-6, 0), "epsilon": [0, *_rungs(-3, 0)], "beta": [0, *_rungs(-2, 4)]}
+
+
+def _climb(name: str, up: bool, engine: Engine) -> None:
+    settings = engine.run.settings
+    name = "beta" if name == "epsilon" and settings.softmax else name
+    value, ladder = getattr(settings, name), _LADDERS[name]
+    beyond = [rung for rung in ladder if (rung > value if up else rung < value)] or [value]
+    engine.change(settings.changed({name: beyond[0 if up else -1]}))
+
+
+def _switch_policy(engine: Engine) -> str:
+    softmax = not engine.run.settings.softmax
+    engine.change(replace(engine.run.settings, policy="softmax" if softmax else "epsilon-greedy"))
+    return "Softmax: , and . now change β." if softmax else "ε-greedy: , and . now change ε."
+
+
+def _next_rule(engine: Engine) -> None:
+    following = ALGORITHMS[(ALGORITHMS.index(engine.run.settings.algorithm) + 1) % len(ALGORITHMS)]
+    engine.change(replace(engine.run.settings, algorithm=following))
+
+
+def _calm(app: SarsaApp) -> None:
+    report = app.frame.report
+    eta, weakest = sentences.calm_eta(report), sentences.first_to_go(report)
+    if eta is None or weakest is None:
+        return app.say(f"There is no critical η. {sentences.forecast(report)}")
+    app.engine.submit(lambda engine: engine.change(replace(engine.run.settings, eta=eta)))
+    if weakest[0] < eta:
+        return app.say(f"η is {short(eta)}. Near-ties would need less, and may still flip.")
+    return app.say(f"η is {short(eta)}, at which every state should be stable.")
+
+
+def _start_from_exact(engine: Engine) -> str:
+    engine.replace(Run(engine.run.world, replace(engine.run.settings, q0="exact")))
+    return "Starting from Q°, as resets now will. u brings the earlier run back."
+
+
+def _restart_window(engine: Engine) -> str:
+    engine.run.restart_window()
+    engine.timeline.restart(engine.run)
+    return "The averages start afresh from this step."
+
+
+COMMANDS = [
+    Command("[", "Lower η", on_engine(partial(_climb, "eta", False)), "η"),
+    Command("]", "Raise η", on_engine(partial(_climb, "eta", True)), "η"),
+    Command(",", "Lower ε or β", on_engine(partial(_climb, "epsilon", False)), "ε/β"),
+    Command(".", "Raise ε or β", on_engine(partial(_climb, "epsilon", True)), "ε/β"),
+    Command("p", "Type exact settings", lambda app: app.push_screen(SettingsForm(app))),
+    Command("k", "Set an η that should be stable", _calm),
+    Command("m", "ε-greedy or softmax", on_engine(_switch_policy)),
+    Command("a", "Next update rule", on_engine(_next_rule)),
+    Command("0", "Start again from Q°", on_engine(_start_from_exact)),
+    Command("w", "Restart the averaging window", on_engine(_restart_window)),
+]

@@ -1,0 +1,21 @@
+"""The app as a whole process: start it, and end it promptly."""
+
+import gc
+import os
+import signal
+import sys
+from typing import NoReturn
+
+from sarsa_tui.tui.app import SarsaApp
+
+
+def launch(app: SarsaApp) -> NoReturn:
+    # The engine needs the GIL only for moments, and should not wait 5 ms for each of them.
+    sys.setswitchinterval(0.0005)
+    gc.freeze()  # full collections over all that was imported would make the screen stutter
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda number, _: app.exit(return_code=128 + number))
+    app.run()
+    sys.stdout.flush()
+    # An orderly shutdown would wait for, or pull the rug from under, a thread inside LLVM.
+    os._exit(app.return_code or 0)

@@ -1,0 +1,12 @@
+"""The views. A new one is one file, and one line here."""
+
+from sarsa_tui.tui.commands import Layer
+from sarsa_tui.tui.views.lab import Lab
+from sarsa_tui.tui.views.q_table import QTable
+from sarsa_tui.tui.views.stability import Stability
+
+VIEWS: list[type[Layer]] = [
+    Lab,
+    QTable,
+    Stability,
+]

@@ -1,0 +1,85 @@
+"""The Lab: the world, the selected state, and how both came to be."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from sarsa_tui.tui.commands import Command, Layer
+from sarsa_tui.tui.drawing.sheet import Sheet, Span
+from sarsa_tui.tui.panes.colouring import FIGURES, colouring
+from sarsa_tui.tui.panes.grid import GridPane
+from sarsa_tui.tui.panes.history import draw_history
+from sarsa_tui.tui.panes.outcomes import draw_outcomes
+from sarsa_tui.tui.panes.returns import draw_returns
+from sarsa_tui.tui.panes.state import draw_state
+from sarsa_tui.tui.panes.state_list import StateList
+from sarsa_tui.tui.panes.updates import draw_last_update, draw_log
+
+if TYPE_CHECKING:
+    from sarsa_tui.tui.app import SarsaApp
+
+_TOP_ROWS = 13  # what the state pane needs for four actions
+
+
+class Lab(Layer):
+    title = "Lab"
+
+    def __init__(self, app: SarsaApp) -> None:
+        super().__init__(app)
+        self._grid, self._list = GridPane(), StateList()
+        self.show_log = False
+        self._other_zoom = False
+        self.commands = [
+            Command("c", "Colour by the next figure", lambda _: self._recolour(1), "colour"),
+            Command("C", "Colour by the previous one", lambda _: self._recolour(-1)),
+            Command("x", "Show the exact policy", self._toggle_exact),
+            Command("l", "Log of updates, or returns", self._toggle_log),
+            Command("z", "Plot all steps, or the last", self._toggle_zoom),
+        ]
+
+    def draw(self, sheet: Sheet) -> None:
+        frame, focus = self.app.frame, self.app.selection
+        body, last_update = sheet.split_y(-1)
+        draw_last_update(last_update, frame)
+        top_rows = max(_TOP_ROWS, body.height * 2 // 3 + 1)
+        top, bottom = body.split_y(top_rows if body.height - top_rows >= 4 else body.height)
+        side = max(38, min(sheet.width * 46 // 100, 72)) if sheet.width >= 64 else 0
+        world, state = top.split_x(sheet.width - side)
+        history, corner = bottom.split_x(sheet.width - (side if self.show_log else side * 4 // 5))
+
+        outcome_rows = min(len(frame.world.reward[frame.world.outcomes(focus.pair)]), 6) + 3
+        if frame.world.grid is None:
+            outcome_rows = min(max(outcome_rows, 6), world.height // 2)
+            list_rows = min(world.height - outcome_rows, frame.world.n_states + 3)
+            world, outcomes = world.split_y(list_rows)
+            draw_outcomes(outcomes, frame.world, focus.pair)
+        elif state.height >= _TOP_ROWS + 10:
+            state, outcomes = state.split_y(-6)
+            draw_outcomes(outcomes, frame.world, focus.pair)
+        self._draw_world(world)
+        draw_state(state, frame, focus)
+        if bottom.height:
+            draw_history(history, frame, focus, frame.status.close_up != self._other_zoom)
+            (draw_log if self.show_log else draw_returns)(corner, frame)
+
+    def _draw_world(self, sheet: Sheet) -> None:
+        frame, focus = self.app.frame, self.app.selection
+        title: list[Span] = ["World", (f" · {FIGURES[focus.colouring].name}", "dim")]
+        title += [(" · exact policy", "theory")] * focus.show_exact
+        legend = colouring(frame.report, focus.colouring).legend(sheet.width - 4)
+        inside = sheet.box(*title, foot=legend, margin=0)
+        (self._grid if frame.world.grid else self._list).draw(inside, frame, focus)
+
+    def _recolour(self, by: int) -> None:
+        self.app.selection.colouring = (self.app.selection.colouring + by) % len(FIGURES)
+
+    def _toggle_exact(self, app: SarsaApp) -> None:
+        app.selection.show_exact ^= True
+        if app.selection.show_exact:
+            app.say("= where the greedy action is the best of Q°; elsewhere Q°'s own is shown.")
+
+    def _toggle_log(self, app: SarsaApp) -> None:
+        self.show_log ^= True
+
+    def _toggle_zoom(self, app: SarsaApp) -> None:
+        self._other_zoom ^= True

@@ -1,0 +1,134 @@
+"""Stability: each state's lead against its fluctuation, and the selected state's leads in full."""
+
+from functools import partial
+
+import numpy as np
+
+from sarsa_tui import numbers
+from sarsa_tui.analysis.sentences import explain_verdict
+from sarsa_tui.analysis.verdicts import Verdict
+from sarsa_tui.arrays import Floats
+from sarsa_tui.learning.window import joined
+from sarsa_tui.theory.results import STABLE_MARGIN
+from sarsa_tui.tui.commands import Layer
+from sarsa_tui.tui.drawing.plot import Axis, Plot
+from sarsa_tui.tui.drawing.sheet import Sheet, Span, wrap
+from sarsa_tui.tui.engine.frame import Frame
+from sarsa_tui.tui.focus import Focus
+from sarsa_tui.tui.panes.colouring import colouring
+from sarsa_tui.tui.symbols import MARKS, action_label, state_label, verdict_ink, verdict_span
+
+_MOST_NAMED = 30
+
+
+class Stability(Layer):
+    title = "Stability"
+
+    def draw(self, sheet: Sheet) -> None:
+        points, histogram = sheet.split_x(sheet.width * 55 // 100)
+        _draw_points(points, self.app.frame, self.app.selection)
+        _draw_leads(histogram, self.app.frame, self.app.selection)
+
+
+def _draw_points(sheet: Sheet, frame: Frame, focus: Focus) -> None:
+    report, ranking = frame.report, frame.report.ranking
+    legend = colouring(report, 0).legend(sheet.width - 4)
+    inside = sheet.box(
+        "Lead over the rival ↑", (" · its fluctuation →", "dim"), foot=legend, margin=0
+    )
+    states = np.flatnonzero(
+        (ranking.rival_lead > 0) & (report.verdicts.verdict != Verdict.UNVISITED)
+    )
+    if not len(states):
+        return inside.notice("Each state appears here once its best action leads.")
+    leads, sigmas = ranking.rival_lead[states], ranking.rival_sigma[states]
+    # What hardly fluctuates sits at the edge. The margin line always crosses the plot.
+    leads = np.maximum(leads, leads.max() * 1e-5)
+    sigmas = np.maximum(sigmas, min(leads.min() / 100, leads.max() * 1e-4))
+    x = Axis.around(sigmas, np.median(leads) / STABLE_MARGIN, log=True)
+    plot = Plot(inside, x, Axis.around(leads, log=True))
+    edge = np.geomspace(x.low, x.high, 200)
+    plot.line(edge, STABLE_MARGIN * edge, "dim")
+    plot.area.write(1, 0, f"margin above {STABLE_MARGIN:g}", "dim italic")
+    plot.area.right(plot.area.height - 1, (f"margin below {STABLE_MARGIN:g}", "dim italic"))
+
+    columns, rows = plot.cells(sigmas, leads)
+    shown = np.full((plot.area.height + 1, plot.area.width + 1), -1)
+    worst_last = np.argsort(-report.verdicts.verdict[states], kind="stable")
+    shown[rows[worst_last], columns[worst_last]] = states[worst_last]
+    shown[rows[states == focus.state], columns[states == focus.state]] = focus.state
+    places = np.argwhere(shown >= 0).tolist()
+    for row, column in sorted(places, key=lambda place: shown[tuple(place)] == focus.state):
+        state = int(shown[row, column])
+        is_selected, verdict = state == focus.state, report.verdicts[state]
+        name = state_label(frame.world, state, 10)
+        has_room = (shown[row, column + 1 : column + len(name) + 2] < 0).all()
+        ink = verdict_ink(verdict) + " bold" + " reverse" * is_selected
+        plot.area.write(column, row, MARKS[verdict].strip() or "•", ink)
+        if is_selected or (has_room and len(states) <= _MOST_NAMED):
+            start = column + 1 if column + len(name) < plot.area.width else column - len(name)
+            plot.area.write(start, row, name, ink if is_selected else "dim")
+
+    def select(column: int, row: int) -> None:
+        focus.select(int(states[np.hypot(columns - column, 2 * (rows - row)).argmin()]))
+
+    return plot.area.on_click(select)
+
+
+def _draw_leads(sheet: Sheet, frame: Frame, focus: Focus) -> None:
+    report, world, state = frame.report, frame.world, focus.state
+    verdict, figures = verdict_span(report.verdicts[state]), report.states
+    name = state_label(world, state, max(sheet.width - 25, 4))
+    inside = sheet.box("State ", (name, "strong bold"), "  ", verdict)
+    sentence = explain_verdict(report, state, partial(action_label, world))
+    best, rival = int(report.measured.best[state]), int(report.ranking.rival[state])
+    if rival < 0 or not report.measured.samples:
+        return inside.notice(sentence)
+
+    lead, sigma = report.ranking.rival_lead[state], report.ranking.rival_sigma[state]
+    lines: list[list[Span]] = [
+        [("lead ", "dim"), f"{numbers.small(lead)} ± {numbers.small(sigma)}"],
+        [
+            ("margin ", "dim"),
+            (numbers.margin(figures["margin"][state]), "strong bold"),
+            (f"  theory {numbers.margin(figures['predicted_margin'][state])}", "theory"),
+        ],
+        [("critical η ", "dim"), (numbers.small(figures["critical_eta"][state]), "theory")],
+    ]
+    chart, words = inside.split_y(-len(lines) - len(wrap(sentence, inside.width)))
+    for y, spans in enumerate(lines):
+        words.line(y, spans)
+    words.paragraph(len(lines), sentence, verdict[1])
+
+    pairs = world.pairs(state)
+    tables = joined(report.run.window.recent_history(), pairs).tables
+    leads = tables[:, best - pairs.start] - tables[:, rival - pairs.start]
+    names = (action_label(world, pair, 10) for pair in (best, rival))
+    chart.write(0, 0, "Q({}) − Q({}) over the window".format(*names))
+    if behind := float((leads < 0).mean()):
+        chart.write(0, 1, f"▒ below zero: {numbers.percent(behind)}", "unstable")
+    return _draw_histogram(chart.part(0, 2, height=chart.height - 3), leads)
+
+
+def _draw_histogram(sheet: Sheet, values: Floats) -> None:
+    """Zero is always in view, on the edge between two columns."""
+    if sheet.width < 8 or sheet.height < 3:
+        return
+    axis, rows = Axis.around(values, 0, -values.max() / 8), sheet.height - 2
+    per_column = (axis.high - axis.low) / (sheet.width - 1)
+    zero = int(np.ceil(-axis.low / per_column))
+    columns = np.clip(np.floor(values / per_column).astype(int) + zero, 0, sheet.width - 1)
+    counts = np.bincount(columns, minlength=sheet.width)
+    eighths = np.ceil(counts / counts.max() * rows * 8).astype(int)
+    for row in range(rows):
+        fills = np.clip(eighths - 8 * (rows - 1 - row), 0, 8).tolist()
+        sheet.write(0, row, "".join(" ▁▂▃▄▒▒▒▒"[fill] for fill in fills[:zero]), "unstable")
+        sheet.write(zero, row, "".join(" ▁▂▃▄▅▆▇█"[fill] for fill in fills[zero:]), "stable")
+    sheet.write(0, rows, "━" * zero, "unstable")
+    sheet.write(zero, rows, "┬" + "─" * (sheet.width - zero - 1), "faint")
+    sheet.write(zero, rows + 1, "0", "strong")
+    low, high = numbers.short(axis.low, 2), numbers.short(axis.high, 2)
+    if len(low) < zero:
+        sheet.write(0, rows + 1, low, "dim")
+    if zero + 1 + len(high) < sheet.width:
+        sheet.right(rows + 1, (high, "dim"))
