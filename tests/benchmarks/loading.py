@@ -2,10 +2,9 @@
 
 import csv
 import math
-import subprocess
-import sys
 import tempfile
 import time
+import tracemalloc
 from collections import deque
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -15,14 +14,6 @@ from tests.worlds.support import WRITERS, random_rows
 
 SIZES = (100_000, 1_000_000)
 LINEAR = "about 10, which is linear"
-# In a process of its own, so that memory freed by an earlier load is not counted as free.
-PEAK = """
-import sys, tracemalloc
-from sarsa_tui.worlds.load import load_world
-tracemalloc.start()
-load_world(sys.argv[1])
-print(tracemalloc.get_traced_memory()[1])
-"""
 
 
 def measure() -> Iterator[tuple[str, float, str]]:
@@ -46,7 +37,7 @@ def measure() -> Iterator[tuple[str, float, str]]:
 def _content(kind: str, size: int) -> bytes:
     if kind == "grid":
         side = math.isqrt(size // 12)  # four actions, each with three outcomes
-        return ("S" + ("F" * side + "\n") * side)[:-2].replace("SF", "S").encode() + b"G"
+        return b"S" + b"\n".join([b"F" * side] * side)[1:-1] + b"G"
     if kind == "npz":  # dense, or the file would grow faster than its transitions
         states = math.isqrt(size // 4)
         return WRITERS[kind](random_rows(0, states, 4, states))
@@ -69,4 +60,9 @@ def _seconds(job: Callable[[Path], object], path: Path) -> float:
 
 
 def _peak(path: Path) -> int:
-    return int(subprocess.check_output([sys.executable, "-c", PEAK, str(path)]))
+    """Tracing slows the readers severalfold, which makes this the long part of the benchmark."""
+    tracemalloc.start()
+    load_world(path)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak

@@ -60,6 +60,10 @@ def test_a_cs188_test_case(load):
     assert not any("No " in said for said in world.about.assumptions)
 
 
+def test_a_grid_of_one_column(load):
+    assert optimal(load("10\nS\n_\n-1", slip=0))["1,0"] == approx(9)
+
+
 def test_sealed_rooms_become_walls(load):
     world = load("#######\n#S G# #\n#######")
     assert world.n_states == 2

@@ -40,7 +40,7 @@ class Rows:
         }
         self.codes["next state"] = self.codes["state"]
         self.n_rows = 0
-        marks = text.count(layout.delimiter) // len(layout.headings)
+        marks = text.count(layout.delimiter) // (len(layout.headings) - 1)
         check_size(0, min(marks, text.count("\n") - layout.skipped_lines))  # before the slow part
         batches = []
         for cells, rows in self._batches():

@@ -72,7 +72,7 @@ def likeness(head: str) -> Likeness:
 
 
 def read(text: str, about: About) -> World:
-    if len(text) > 20 * MAX_STATES:
+    if len(text) > 20 * MAX_STATES or text.count("\n") > MAX_STATES:
         raise InputError(f"the grid is past the limit of {MAX_STATES:,} cells")
     text, given = _unwrapped(text)
     rows, is_spaced = _cells(text)
@@ -126,7 +126,8 @@ def _cells(text: str) -> tuple[_Rows, bool]:
     distinct = set(chain(*words.values()))
     has_run = any(len(word) > 1 and set(word) <= _SYMBOLS - set("0123") for word in distinct)
     has_floor = any(word in "._F" or _NUMBER.fullmatch(word) for word in distinct)
-    if has_floor and not has_run and "%" not in text and max(map(len, words.values())) > 1:
+    has_gaps = "_" in distinct or max(map(len, words.values())) > 1
+    if has_floor and has_gaps and not has_run and "%" not in text:
         return words, True
     stripped: _Rows = {index: line.strip() for index, line in drawn.items()}
     indents = {len(line) - len(line.lstrip()) for line in drawn.values()}
