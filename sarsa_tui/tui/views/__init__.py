@@ -1,6 +1,7 @@
 """The views. A new one is one file, and one line here."""
 
 from sarsa_tui.tui.commands import Layer
+from sarsa_tui.tui.views.bellman import Bellman
 from sarsa_tui.tui.views.lab import Lab
 from sarsa_tui.tui.views.q_table import QTable
 from sarsa_tui.tui.views.stability import Stability
@@ -9,4 +10,5 @@ VIEWS: list[type[Layer]] = [
     Lab,
     QTable,
     Stability,
+    Bellman,
 ]
