@@ -16,6 +16,7 @@ from sarsa_tui.tui.drawing.palette import THEMES
 from sarsa_tui.tui.drawing.surface import Surface
 from sarsa_tui.tui.engine.engine import Engine
 from sarsa_tui.tui.features import COMMANDS, LAYERS
+from sarsa_tui.tui.features.unsaved import Unsaved
 from sarsa_tui.tui.focus import Focus
 from sarsa_tui.tui.views import VIEWS
 
@@ -32,6 +33,7 @@ class SarsaApp(App[None]):
         self.selection: Focus = Focus(run.world)
         self.selection.select(int(run.world.start.argmax()))
         self.notice: tuple[str, str] | None = None  # text and ink, until the next key
+        self.unsaved = Unsaved()
         self.views = [view(self) for view in VIEWS]
         self.view = self.views[0]
         self.layers: list[Layer] = [layer(self) for layer in LAYERS]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from sarsa_tui.tui.commands import Command
+from sarsa_tui.tui.features.unsaved import guard, insist_on_quitting
 
 if TYPE_CHECKING:
     from sarsa_tui.tui.app import SarsaApp
@@ -23,6 +24,7 @@ def _switch_theme(app: SarsaApp) -> None:
 COMMANDS = [
     Command("L", "Light or dark theme", _switch_theme),
     Command(": ctrl+p", "Search all commands", lambda app: app.action_command_palette()),
+    Command("ctrl+c ctrl+q", "Quit; twice, without asking", insist_on_quitting),
     Command("?", "Help", _help, "help"),
-    Command("q ctrl+c ctrl+q", "Quit", lambda app: app.exit(), "quit"),
+    Command("q", "Quit", lambda app: guard(app, app.exit), "quit"),
 ]
