@@ -56,14 +56,14 @@ def count(value: float) -> str:
 def percent(share: float) -> str:
     if not math.isfinite(share):
         return MISSING
-    return "<0.1 %" if 0 < share < 0.001 else f"{short(100 * share, 2)} %"
+    return "<0.1 %" if 0 < share < 0.001 else f"{short(100 * share, 3 if share > 0.99 else 2)} %"
 
 
 def margin(value: float) -> str:
     """Cut rather than rounded, so that 2.96 does not read as the 3 that is wanted."""
     if not math.isfinite(value):
         return _not_finite(value)
-    return ">999" if value > 999 else f"{value:.0f}" if value >= 10 else f"{value // 0.1 / 10:.1f}"
+    return ">999" if value > 999 else f"{value:.0f}" if value >= 10 else f"{math.floor(value * 10) / 10:.1f}"
 
 
 def _not_finite(value: float) -> str:

@@ -13,7 +13,7 @@ from sarsa_tui.analysis.verdicts import Verdict, Verdicts, judge
 from sarsa_tui.arrays import Floats
 from sarsa_tui.learning.run import Run
 from sarsa_tui.learning.window import joined
-from sarsa_tui.theory.policy import backup, is_top, policy, state_values, uniform_share
+from sarsa_tui.theory.policy import backup, is_top, policy, target_policy, uniform_share
 from sarsa_tui.theory.results import Theory
 
 _VERDICT_WORDS = np.array([None if v is Verdict.NONE else v.word for v in Verdict], object)
@@ -48,6 +48,7 @@ class Report(Exact):
         ranking = self.ranking
         return {
             "verdict": _VERDICT_WORDS[self.verdicts.verdict],
+            "best": self.action_names(self.measured.best),
             "gap": ranking.gap,
             "gap_sigma": ranking.gap_sigma,
             "margin": ranking.margin,
@@ -55,7 +56,7 @@ class Report(Exact):
             "flips": self.measured.flips,
             "flip_share": ranking.flip_share,
             "policy_distance": self._policy_distance(),
-            "bias_term": self._bias_term(),
+            "bias_term": self.world.state_sum(self.pairs["bias_term"]),
             "misranked": ranking.misranked,
         } | super().states
 
@@ -71,6 +72,7 @@ class Report(Exact):
             "update_mean": measured.update_mean,
             "update_rms": measured.update_rms,
             "residual": self.residual(measured.mean),
+            "bias_term": self._bias_term(),
         } | super().pairs
 
     @property
@@ -97,9 +99,11 @@ class Report(Exact):
         return np.abs(1 - uniform_share(world, settings)) * elsewhere
 
     def _bias_term(self) -> Floats:
-        value = state_values(self.world, self.run.settings_now, self.measured.mean)
-        bias = self.world.state_sum(self.measured.weighted) - value
-        is_rounding = np.abs(bias) <= 1e-11 * self.world.state_max(np.abs(self.measured.mean))
+        mean = self.measured.mean
+        bias = (
+            self.measured.weighted - target_policy(self.world, self.run.settings_now, mean) * mean
+        )
+        is_rounding = np.abs(bias) <= 1e-11 * np.abs(mean)
         return np.where(is_rounding | (self.measured.samples == 0), 0.0, bias)
 
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import click
 
-from sarsa_tui.cli.app import app
+from sarsa_tui.cli.app import app, tour
 from sarsa_tui.cli.run import run
 from sarsa_tui.cli.solve import solve
 from sarsa_tui.cli.worlds import convert, worlds
 from sarsa_tui.errors import InputError
 
-COMMANDS = [app, run, solve, worlds, convert]
+COMMANDS = [app, tour, run, solve, worlds, convert]
 
 
 class _Commands(click.Group):

@@ -1,6 +1,7 @@
-"""`sarsa-tui [WORLD]`: the app."""
+"""`sarsa-tui [WORLD]` and `sarsa-tui tour`: the app."""
 
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
@@ -23,6 +24,23 @@ def app(world: str, **options: Any) -> None:
     from sarsa_tui.tui.launch import launch
 
     launch(SarsaApp(run, {name: options[name] for name in LOAD_OPTIONS}))
+
+
+@click.command()
+@click.argument("lessons", nargs=-1, type=click.Path(path_type=Path))
+def tour(lessons: tuple[Path, ...]) -> None:
+    """Take the guided tour, or play your own lesson files."""
+    from sarsa_tui.learning.opening import open_run
+    from sarsa_tui.tui.app import SarsaApp
+    from sarsa_tui.tui.launch import launch
+    from sarsa_tui.tui.tour.banner import start_tour
+    from sarsa_tui.tui.tour.lesson import read_lesson
+
+    own = [read_lesson(path) for path in lessons]
+    require_terminal()
+    app = SarsaApp(open_run(DEFAULT_WORLD))
+    start_tour(app, own)
+    launch(app)
 
 
 def require_terminal() -> None:

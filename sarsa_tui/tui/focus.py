@@ -11,6 +11,7 @@ class Focus:
     pair: int = 0
     colouring: int = 0
     show_exact: bool = False  # the exact policy, against the learned one
+    show_means: bool = False  # ⟨Q⟩ and its route, in the place of Q and the agent's path
     cursor: tuple[int, int] | None = None  # a cell that is marked in the place of the state's
 
     @property

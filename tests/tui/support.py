@@ -3,6 +3,8 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+from textual import events, keys
+
 from sarsa_tui.learning.opening import open_run
 from sarsa_tui.tui.app import SarsaApp
 
@@ -62,8 +64,6 @@ class User:
 
 
 def _key_event(key):
-    from textual import events, keys
-
     if len(key) == 1:
         return events.Key(keys._character_to_key(key), key)
     return events.Key(key, " " if key == "space" else None)

@@ -144,5 +144,5 @@ async def test_the_log_lists_the_latest_updates():
     async with opened("cliff", size=LARGE, epsilon=1) as user:
         await user.press("l", "s")
         update = user.app.frame.now.updates[-1]
-        row = next(line for line in user.sees.splitlines() if " 1 " in line and "3,0" in line)
+        row = next(line for line in user.sees.splitlines() if "  1  " in line and "3,0" in line)
         assert fit(update["reward"], 6) in row  # from Q = 0, δ is the reward

@@ -1,14 +1,25 @@
 """What the user can do in any view. A feature is one file, and one line here."""
 
 from sarsa_tui.tui.commands import Command, Layer
-from sarsa_tui.tui.features import drive, general, looking, stepping, tuning
+from sarsa_tui.tui.features import (
+    drive,
+    general,
+    looking,
+    open_dialog,
+    origin,
+    reload,
+    stepping,
+    tour,
+    tuning,
+)
 
 # By heading in the help. The footer takes them in this order, and ends with help and quit.
 COMMANDS: dict[str, list[Command]] = {
     "Step": stepping.COMMANDS + drive.COMMANDS,
     "Change": tuning.COMMANDS,
     "Look": looking.COMMANDS,
-    "General": general.COMMANDS,
+    "Files": open_dialog.COMMANDS + origin.COMMANDS,
+    "General": tour.COMMANDS + general.COMMANDS,
 }
 # Layers that are there from the start.
-LAYERS: list[type[Layer]] = []
+LAYERS: list[type[Layer]] = [reload.Watcher]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sarsa_tui import numbers
+from sarsa_tui.analysis.report import Report
 from sarsa_tui.arrays import Ints
 from sarsa_tui.tui.drawing.sheet import Sheet
 from sarsa_tui.tui.drawing.table import scrolled
@@ -44,6 +45,18 @@ def _state_map(world: World) -> Ints:
     states = np.full(world.grid.shape, -1)
     states[tuple(world.cells[: world.n_states].T)] = np.arange(world.n_states)
     return states
+
+
+@lru_cache(maxsize=2)
+def _route(report: Report) -> set[int]:
+    """The states on the likeliest way from the start, always taking the best action by ⟨Q⟩."""
+    world, state, route = report.world, int(report.world.start.argmax()), set()
+    while state < world.n_states and state not in route and report.measured.samples:
+        route.add(state)
+        outcomes = world.outcomes(report.measured.best[state])
+        moves_on = world.probability[outcomes] * (world.next_state[outcomes] != state)
+        state = int(world.next_state[outcomes][moves_on.argmax()])
+    return route
 
 
 class GridPane:
@@ -95,6 +108,10 @@ class _Painter:
         restarts = np.flatnonzero(recent["restarts"][:-1])
         episode = recent[restarts[-1] + 1 :] if len(restarts) else recent
         self.path = set(self.world.pair_state[episode["pair"]].tolist())
+        self.table = frame.now.q
+        if focus.show_means:
+            self.table, self.agent, self.updated = frame.report.measured.mean, None, -1
+            self.path = _route(frame.report)
 
     def paint(self, cell: Sheet, state: int, tile: Tile, marked: bool) -> None:
         if state < 0:
@@ -109,7 +126,7 @@ class _Painter:
     def _paint_state(self, cell: Sheet, state: int, tile: Tile, marked: bool) -> None:
         look, pairs = self.colours.look(state), self.world.pairs(state)
         cell.shade(look.shade)
-        values = self.frame.now.q[pairs].tolist()
+        values = self.table[pairs].tolist()
         top = max(values)
         greedy = pairs.start + values.index(top)
         arrow = self.arrows[self.world.pair_action[greedy]] if values.count(top) == 1 else "·"

@@ -16,7 +16,8 @@ class StateList:
         self._first = 0
 
     def draw(self, sheet: Sheet, frame: Frame, focus: Focus) -> None:
-        world, report, q = frame.world, frame.report, frame.now.q
+        world, report = frame.world, frame.report
+        q = report.measured.mean if focus.show_means else frame.now.q
         colours = colouring(report, focus.colouring)
         self._first = scrolled(self._first, focus.state, world.n_states, sheet.height - 1)
         states = range(self._first, min(self._first + sheet.height - 1, world.n_states))
@@ -52,7 +53,12 @@ class StateList:
             Column("state", name_width, world.state_names.__getitem__, left=True),
             Column("greedy", action_width, action, left=True),
             *[Column("exact", action_width, exact, left=True)] * focus.show_exact,
-            Column("Q", 7, lambda state: numbers.fit(q[greedy(state)], 7), drop=1),
+            Column(
+                "⟨Q⟩" if focus.show_means else "Q",
+                7,
+                lambda state: numbers.fit(q[greedy(state)], 7),
+                drop=1,
+            ),
             Column("gap", 6, lambda state: numbers.small(report.ranking.gap[state], 6), drop=3),
             Column("margin", 6, lambda state: numbers.margin(report.ranking.margin[state]), drop=2),
             Column(

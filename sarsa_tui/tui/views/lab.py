@@ -33,6 +33,7 @@ class Lab(Layer):
             Command("c", "Colour by the next figure", lambda _: self._recolour(1), "colour"),
             Command("C", "Colour by the previous one", lambda _: self._recolour(-1)),
             Command("x", "Show the exact policy", self._toggle_exact),
+            Command("v", "Show ⟨Q⟩ and its route, or Q", self._toggle_means),
             Command("l", "Log of updates, or returns", self._toggle_log),
             Command("z", "Plot all steps, or the last", self._toggle_zoom),
         ]
@@ -65,6 +66,7 @@ class Lab(Layer):
     def _draw_world(self, sheet: Sheet) -> None:
         frame, focus = self.app.frame, self.app.selection
         title: list[Span] = ["World", (f" · {FIGURES[focus.colouring].name}", "dim")]
+        title += [(" · ⟨Q⟩", "accent")] * focus.show_means
         title += [(" · exact policy", "theory")] * focus.show_exact
         legend = colouring(frame.report, focus.colouring).legend(sheet.width - 4)
         inside = sheet.box(*title, foot=legend, margin=0)
@@ -77,6 +79,9 @@ class Lab(Layer):
         app.selection.show_exact ^= True
         if app.selection.show_exact:
             app.say("= where the greedy action is the best of Q°; elsewhere Q°'s own is shown.")
+
+    def _toggle_means(self, app: SarsaApp) -> None:
+        app.selection.show_means ^= True
 
     def _toggle_log(self, app: SarsaApp) -> None:
         self.show_log ^= True
