@@ -9,6 +9,8 @@ from sarsa_tui.analysis.exact import Exact, full_theory
 from sarsa_tui.analysis.report import Report, make_report
 from sarsa_tui.analysis.serialise import to_json
 from sarsa_tui.errors import InputError
+from sarsa_tui.experiments.results import Results
+from sarsa_tui.experiments.sweep import open_sweep
 from sarsa_tui.learning.opening import open_run, open_world
 from sarsa_tui.learning.run import FOREVER, Run
 from sarsa_tui.settings import Count, Settings, parse
@@ -16,7 +18,7 @@ from sarsa_tui.worlds.load import load_world
 
 __all__ = [
     "InputError", "Report", "Run", "Settings", "load_world", "open_run", "report", "run", "solve",
-    "to_json",
+    "sweep", "to_json",
 ]  # fmt: skip
 
 
@@ -43,3 +45,12 @@ def solve(source: Any, **options: Any) -> Exact:
     """The exact solution and the predictions. Nothing is simulated."""
     world, settings = open_world(source, **options)
     return Exact(world, settings, full_theory(world, settings), 0)
+
+
+def sweep(source: Any, **options: Any) -> Results:
+    """Many seeds for each eta, epsilon or beta, and algorithm, which may all be lists.
+
+    Further options are seeds, steps (a number, or text such as "4e4/eta"), episodes, threads
+    and scheduler.
+    """
+    return open_sweep(source, **options).run()

@@ -9,10 +9,11 @@ import click
 from sarsa_tui.cli.app import app, tour
 from sarsa_tui.cli.run import run
 from sarsa_tui.cli.solve import solve
+from sarsa_tui.cli.sweep import sweep
 from sarsa_tui.cli.worlds import convert, worlds
 from sarsa_tui.errors import InputError
 
-COMMANDS = [app, tour, run, solve, worlds, convert]
+COMMANDS = [app, tour, run, solve, sweep, worlds, convert]
 
 
 class _Commands(click.Group):

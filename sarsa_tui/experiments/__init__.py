@@ -1,0 +1,1 @@
+"""Sweeps: many seeds over ranges of settings, on threads or on a cluster."""

@@ -1,0 +1,22 @@
+"""How a sweep's figures are written, the same in tables, on the screen and in plots."""
+
+import math
+
+from sarsa_tui import numbers
+
+UNSETTLED = "has not settled"
+NOISY = "the shift is within two error bars of zero"
+
+
+def with_error(value: float, error: float) -> str:
+    figure = numbers.short(value)
+    return f"{figure} ± {numbers.short(error, 1)}" if error > 0 else figure
+
+
+def share(value: float) -> str:
+    """Cut rather than rounded, so that only the whole reads as 100 %."""
+    return f"{math.floor(100 * value + 1e-9)} %" if math.isfinite(value) else numbers.MISSING
+
+
+def curve_titles(has_episodes: bool) -> tuple[str, str]:
+    return ("episode", "Return per episode") if has_episodes else ("step", "Reward per step")
