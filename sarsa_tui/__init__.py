@@ -1,6 +1,7 @@
 """Online SARSA, its fluctuations and the theory that predicts them. See `sarsa_tui.api`."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -9,7 +10,7 @@ if TYPE_CHECKING:
 
 def __getattr__(name: str) -> Any:
     # The API loads on first use, so that `--help` does not wait for numpy.
-    api = import_module("sarsa_tui.api")
-    if name in api.__all__:
+    is_module = find_spec(f"{__name__}.{name}")  # `from sarsa_tui import numbers` asks here first
+    if not is_module and name in (api := import_module("sarsa_tui.api")).__all__:
         return getattr(api, name)
     raise AttributeError(f"module 'sarsa_tui' has no attribute '{name}'")
