@@ -69,6 +69,8 @@ def explain_verdict(report: Report, state: int, name: Callable[[int], str]) -> s
     if ranking.misranked[state] and report.solution:
         exact_best = name(pairs.start + int(report.solution.best[pairs].argmax()))
         return f"{name(best)} keeps first place, although Q° prefers {exact_best}."
+    if ranking.margin[state] < 2:  # a bell curve would flip more than 2 % of the time
+        return f"{name(best)} keeps first place: its lead swings widely, but seldom down."
     if ranking.margin[state] < STABLE_MARGIN and ranking.flip_share[state]:
         return f"{name(best)} keeps first place narrowly: it slips {share} of the time."
     return f"{name(best)} keeps first place: its lead is far above the fluctuation."

@@ -13,8 +13,12 @@ async def test_a_step_is_written_out_with_its_numbers(size):
         assert "Press space" in user.sees
         await user.press("s")
         assert "← 0.000 + 0.05·[−0.04 + 1·0.000 − 0.000] = −0.002" in user.sees
+        for _ in range(3):
+            await user.press("s")
+            assert user.app.selection.pair == user.app.frame.now.updates[-1]["pair"]
         await user.run(500)
-        assert f"= {fit(user.app.frame.now.updates[-1]['after'], 9)}" in user.sees
+        shown = user.sees.split("] = ")[1].split()[0].replace("−", "-")
+        assert float(shown) == pytest.approx(user.app.frame.now.updates[-1]["after"], abs=5e-4)
 
 
 async def test_keys_give_the_same_run_as_the_api():

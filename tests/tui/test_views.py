@@ -48,7 +48,7 @@ async def test_every_colouring_has_its_legend(size):
             await user.press("c")
             values = figure.values(user.report)
             assert f"World · {figure.name}" in user.sees
-            assert f"█ {numbers.short(values.max(), 2)}" in user.sees
+            assert f"⣿  {numbers.short(values.max(), 2)}" in user.sees
         await user.press("c", "C", "c", "z", "L")
         assert "last 200 steps" in user.sees
         assert not user.app.current_theme.dark

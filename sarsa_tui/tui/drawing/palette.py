@@ -69,6 +69,7 @@ def series(index: int) -> str:
 
 @cache
 def style(ink: str, shade: str, light: bool) -> Style:
-    """An ink is a name, then any of bold, reverse, underline and italic."""
-    name, *attributes = ink.split()
+    """An ink is a name, then any of bold, reverse, underline and italic, then maybe "on SHADE"."""
+    ink, _, own_shade = ink.partition(" on ")
+    (name, *attributes), shade = ink.split(), own_shade or shade
     return Style.parse(f"{' '.join(attributes)} {_INKS[name][light]} on {_SHADES[shade][light]}")

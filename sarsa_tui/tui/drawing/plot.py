@@ -28,8 +28,8 @@ class Axis:
         data = data[np.isfinite(data) & ((data > 0) | (not log))]
         low, high = (data.min(), data.max()) if len(data) else (1.0 * log, 1.0)
         if log:
-            bottom = math.floor(math.log10(max(low, 1e-300)))
-            return cls(10.0**bottom, 10.0 ** max(math.ceil(math.log10(high)), bottom + 1), log)
+            bottom = 1 / _round_up(1.1 / max(low, 1e-300))
+            return cls(bottom, _round_up(max(high * 1.1, bottom * 4)), log)
         if high - low <= max(1e-11 * abs(high), 1e-200):
             low, high = low - (abs(low) / 100 or 1), high + (abs(high) / 100 or 1)
         unit = _round_up((high - low) / 10)
@@ -44,10 +44,13 @@ class Axis:
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
         if self.log:
-            first, last = math.ceil(math.log10(self.low)), math.floor(math.log10(self.high))
-            values = [
-                10.0**n for n in range(first, last + 1, math.ceil((last - first + 1) / most) or 1)
-            ]
+            powers = range(math.floor(math.log10(self.low)), math.floor(math.log10(self.high)) + 1)
+            for steps in ((1, 2, 5), (1,)):
+                values = [step * 10.0**power for power in powers for step in steps]
+                values = [it for it in values if self.low * 0.999 <= it <= self.high * 1.001]
+                if len(values) <= most:
+                    break
+            values = values[:: math.ceil(len(values) / most) or 1]
             return [(value, (self.write or numbers.small)(value)) for value in values]
         unit = _round_up((self.high - self.low) / most)
         first, last = math.ceil(self.low / unit - 1e-9), math.floor(self.high / unit + 1e-9)

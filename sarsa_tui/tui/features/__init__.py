@@ -22,4 +22,4 @@ COMMANDS: dict[str, list[Command]] = {
     "General": tour.COMMANDS + general.COMMANDS,
 }
 # Layers that are there from the start.
-LAYERS: list[type[Layer]] = [reload.Watcher]
+LAYERS: list[type[Layer]] = [looking.Follow, reload.Watcher]

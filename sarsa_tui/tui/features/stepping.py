@@ -85,7 +85,7 @@ COMMANDS = [
     Command("space", "Run or pause", on_engine(_run_or_pause), "run"),
     Command("s", "One step", on_engine(lambda engine: engine.pursue(Goal(steps=1))), "step"),
     Command("e", "One episode", on_engine(lambda engine: engine.pursue(Goal(episodes=1)))),
-    Command("n", "A number of steps or episodes", _ask_how_far),
+    Command("n", "Many steps or episodes", _ask_how_far),
     Command("f", "Run until the next flip", partial(_until_flip, in_selected_state=False)),
     Command("F", "Run until this state flips", partial(_until_flip, in_selected_state=True)),
     Command("b", "Step back", on_engine(partial(_step_back, 1))),

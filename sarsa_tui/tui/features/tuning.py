@@ -74,9 +74,9 @@ COMMANDS = [
     Command(",", "Lower ε or β", on_engine(partial(_climb, "epsilon", False)), "ε/β"),
     Command(".", "Raise ε or β", on_engine(partial(_climb, "epsilon", True)), "ε/β"),
     Command("p", "Type exact settings", lambda app: app.push_screen(SettingsForm(app))),
-    Command("k", "Set an η that should be stable", _calm),
+    Command("k", "Set a stable η", _calm),
     Command("m", "ε-greedy or softmax", on_engine(_switch_policy)),
     Command("a", "Next update rule", on_engine(_next_rule)),
     Command("0", "Start again from Q°", on_engine(_start_from_exact)),
-    Command("w", "Restart the averaging window", on_engine(_restart_window)),
+    Command("w", "Restart the averages", on_engine(_restart_window)),
 ]

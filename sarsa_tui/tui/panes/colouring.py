@@ -15,7 +15,7 @@ from sarsa_tui.tui.drawing.palette import HEAT_LEVELS
 from sarsa_tui.tui.drawing.sheet import Span, span_width
 from sarsa_tui.tui.symbols import MARKS, verdict_ink
 
-_HEIGHTS = "▁▂▃▅▆█"
+_HEIGHTS = "⡀⣀⣄⣤⣶⣿"
 
 
 class Figure(NamedTuple):
@@ -74,7 +74,8 @@ def colouring(report: Report, index: int) -> Colouring:
     low = max(low, high * 1e-6) if figure.log else low
     edges = (np.geomspace if figure.log else np.linspace)(low, high, HEAT_LEVELS + 1)[1:-1]
     levels = np.where(np.isnan(values), HEAT_LEVELS, np.searchsorted(edges, values))
-    legend: list[Span] = [(f"{numbers.short(low, 2)} {_HEIGHTS} {numbers.short(high, 2)}", "text")]
+    swatches = [(f"{look.mark} ", f"text on {look.shade}") for look in _HEAT_LOOKS]
+    legend: list[Span] = [f"{numbers.short(low, 2)} ", *swatches, f" {numbers.short(high, 2)}"]
     legend += [(" log scale", "dim")] * figure.log
     return Colouring(values, levels, looks, [legend if len(usable) else [("no values", "dim")]])
 

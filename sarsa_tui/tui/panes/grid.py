@@ -8,6 +8,7 @@ import numpy as np
 from sarsa_tui import numbers
 from sarsa_tui.analysis.report import Report
 from sarsa_tui.arrays import Ints
+from sarsa_tui.errors import printable
 from sarsa_tui.tui.drawing.sheet import Sheet
 from sarsa_tui.tui.drawing.table import scrolled
 from sarsa_tui.tui.engine.frame import Frame
@@ -29,7 +30,7 @@ class CellSize(NamedTuple):
 
 def cell_size(shape: tuple[int, int], width: int, height: int) -> CellSize:
     across, down = min((width + 1) // shape[1], 20), min((height + 1) // shape[0], 6)
-    gap_x, gap_y = int(across >= 4), int(down >= 4 or (down == 3 and across < 10))
+    gap_x, gap_y = int(across >= 4), int(across >= 4 and (down >= 4 or (down == 3 and across < 10)))
     across, down = (across if gap_x else width // shape[1]), (down if gap_y else height // shape[0])
     across = max(min(across - gap_x, 5 * down), 2)
     down = max(min(down - gap_y, (across + 1) // 2), 1)
@@ -85,7 +86,8 @@ class GridPane:
         for y, row in enumerate(rows):
             for x, state in enumerate(states[row, columns.start : columns.stop].tolist()):
                 cell = area.part(x * pitch[1], y * pitch[0], size.width, size.height)
-                painter.paint(cell, state, grid.tile(row, columns[x]), (row, columns[x]) == marked)
+                symbol, is_marked = grid.rows[row][columns[x]], (row, columns[x]) == marked
+                painter.paint(cell, state, symbol, grid.tiles[symbol], is_marked)
 
         def select(x: int, y: int) -> None:
             row, column = rows[y // pitch[0]], columns[x // pitch[1]]
@@ -113,9 +115,9 @@ class _Painter:
             self.table, self.agent, self.updated = frame.report.measured.mean, None, -1
             self.path = _route(frame.report)
 
-    def paint(self, cell: Sheet, state: int, tile: Tile, marked: bool) -> None:
+    def paint(self, cell: Sheet, state: int, symbol: str, tile: Tile, marked: bool) -> None:
         if state < 0:
-            _paint_scenery(cell, tile, marked)
+            _paint_scenery(cell, symbol, tile, marked)
         else:
             self._paint_state(cell, state, tile, marked)
         if marked and cell.height >= 3 and cell.width >= 5:
@@ -130,7 +132,7 @@ class _Painter:
         top = max(values)
         greedy = pairs.start + values.index(top)
         arrow = self.arrows[self.world.pair_action[greedy]] if values.count(top) == 1 else "·"
-        mark, ink = look.mark, look.ink
+        mark, ink = look.mark.replace("·", " "), look.ink
         if self.exact:
             mark, ink = self._exact_mark(pairs, greedy)
         elif look.mark in "✓!" and self.frame.report.ranking.misranked[state]:
@@ -183,8 +185,9 @@ class _Painter:
         for pair, value in enumerate(values, pairs.start):
             way = self.world.action_name(pair)
             is_side = way in ("left", "right")
-            width = side if is_side or 0 <= value < 0.995 else max(side, 4)
-            text = numbers.fit(value, width, 2 if side < 6 else 3)
+            width = side if is_side or -0.005 < value < 0.995 else max(side, 4)
+            text = numbers.fit(value, width, 2 if side < 6 else 3) if value else "0"
+            text = text.center(side) if is_side and not value else text
             is_top = value == top and values.count(top) == 1
             ink = (
                 "accent bold reverse"
@@ -200,16 +203,15 @@ class _Painter:
                 cell.centre(cell.height - 1 if way == "down" else 0, (text, ink))
 
 
-def _paint_scenery(cell: Sheet, tile: Tile, marked: bool) -> None:
+def _paint_scenery(cell: Sheet, symbol: str, tile: Tile, marked: bool) -> None:
     ink = " reverse" * (marked and (cell.height < 3 or cell.width < 5))
     if tile.wall:
         for y in range(cell.height):
             cell.write(0, y, "▒" * cell.width, "accent" if ink else "faint")
         return
     cell.shade("bar")
-    text = numbers.short(tile.reward) if tile.reward else "end" if cell.width > 2 else "×"
-    text = "+" * (tile.reward > 0) + text
-    if len(text) > cell.width:
-        text = "▼" if tile.cliff else text[0]
+    text = "+" * (tile.reward > 0) + numbers.short(tile.reward)
+    if tile.cliff or not tile.reward or len(text) > cell.width:
+        text = "▼" if tile.cliff else printable(symbol)
     colour = "series2" if tile.reward > 0 else "error" if tile.reward < 0 else "dim"
     cell.centre((cell.height - 1) // 2, (text, f"{colour} bold{ink}"))

@@ -31,7 +31,7 @@ def draw_state(sheet: Sheet, frame: Frame, focus: Focus) -> None:
     sentence = explain_verdict(report, state, partial(action_label, frame.world))
     bars, actions = _bars(frame, state), int(frame.world.action_counts[state])
     below = len(bars) + bool(bars) + len(wrap(sentence, inside.width))
-    rows = min(max(inside.height - below, min(actions + 1, 3)), actions + 1)
+    rows = min(max(inside.height - below, min(5, inside.height - 4)), actions + 1)
     _draw_actions(inside.part(0, 0, height=rows), frame, focus)
 
     spare = inside.height - rows - below
@@ -133,7 +133,7 @@ def _draw_bars(sheet: Sheet, bars: list[tuple[str, float, str]]) -> None:
 def _inequality(frame: Frame, state: int, width: int) -> list[Span]:
     gap, sigma = frame.report.ranking.gap[state], frame.report.ranking.gap_sigma[state]
     holds = gap > 0 and gap >= STABLE_MARGIN * sigma
-    answer = ("yes", "stable bold") if holds else ("no", "unstable bold")
+    answer = ("yes", "stable bold") if holds else ("no" * int(gap + sigma > 0), "unstable bold")
     left, right = (small(sigma, 6), "strong bold"), (small(gap, 6), "strong bold")
     for name in ("best − 2nd best", "best − 2nd", "gap"):
         spans: list[Span] = ["fluctuation ", left, f" ≪ {name} ", right, "? ", answer]

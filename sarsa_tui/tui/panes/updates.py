@@ -19,7 +19,10 @@ def draw_last_update(sheet: Sheet, frame: Frame) -> None:
         sheet.write(1, 0, formula, "dim")
         return
     update = frame.now.updates[-1]
-    before, ahead, after = (fit(update[key], 9) for key in ("before", "next_value", "after"))
+    decimals = min(max(numbers.decimals_for(abs(update["after"] - update["before"])) - 1, 3), 6)
+    before, ahead, after = (
+        fit(update[key], 9, decimals) for key in ("before", "next_value", "after")
+    )
     eta, gamma, reward = (
         short(update["eta"]),
         short(frame.settings.gamma, 6),
@@ -67,7 +70,7 @@ def draw_log(sheet: Sheet, frame: Frame) -> None:
     columns = [
         Column("step", len(f"{frame.now.steps:,}") + 3, lambda row: (f"{first + row:,}", "dim"), 1),
         Column("s a", max(span_width([it]) for it in here), here.__getitem__, left=True),
-        Column("r", 6, lambda row: numbers.small(updates["reward"][row], 6)),
+        Column("r", 6, lambda row: fit(updates["reward"][row], 6, 2)),
         Column("s′ a′", max(5, *(span_width([it]) for it in ahead)), ahead.__getitem__, left=True),
         Column("δ", 6, lambda row: fit(errors[row], 6)),
         Column("", 2, lambda row: (marks[row], "unstable bold")),

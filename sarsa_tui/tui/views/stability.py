@@ -47,8 +47,8 @@ def _draw_points(sheet: Sheet, frame: Frame, focus: Focus) -> None:
     sigmas = np.maximum(sigmas, min(leads.min() / 100, leads.max() * 1e-4))
     x = Axis.around(sigmas, np.median(leads) / STABLE_MARGIN, log=True)
     plot = Plot(inside, x, Axis.around(leads, log=True))
-    edge = np.geomspace(x.low, x.high, 200)
-    plot.line(edge, STABLE_MARGIN * edge, "dim")
+    edge = np.array([x.low, x.high])
+    plot.line(edge, STABLE_MARGIN * edge, "dim", dashed=True)
     plot.area.write(1, 0, f"margin above {STABLE_MARGIN:g}", "dim italic")
     plot.area.right(plot.area.height - 1, (f"margin below {STABLE_MARGIN:g}", "dim italic"))
 
@@ -63,6 +63,7 @@ def _draw_points(sheet: Sheet, frame: Frame, focus: Focus) -> None:
         is_selected, verdict = state == focus.state, report.verdicts[state]
         name = state_label(frame.world, state, 10)
         has_room = (shown[row, column + 1 : column + len(name) + 2] < 0).all()
+        has_room &= not (shown[row, max(column - 10, 0) : column] == focus.state).any()
         ink = verdict_ink(verdict) + " bold" + " reverse" * is_selected
         plot.area.write(column, row, MARKS[verdict].strip() or "•", ink)
         if is_selected or (has_room and len(states) <= _MOST_NAMED):
