@@ -16,6 +16,15 @@ def refuse_to_overwrite(path: Path, force: bool) -> None:
         raise InputError(f"cannot write {path}: its folder is missing or read-only")
 
 
+def stamp(path: Path) -> tuple[int, ...]:
+    """It changes when the file does."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return (-1,)
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
 def write_atomically(path: Path, content: str | bytes) -> None:
     """The file is either as it was or complete."""
     try:

@@ -36,6 +36,8 @@ class About:
     assumptions: tuple[str, ...] = ()
     settings: Settings = field(default_factory=Settings)
     file: str = ""  # the absolute path that it was read from, if any
+    stamp: tuple[int, ...] = ()  # of that file, as it was read
+    options: tuple[tuple[str, object], ...] = ()  # what the user supplied to read it
 
     def assuming(self, *sentences: str, **settings: object) -> About:
         """A copy with more assumptions, and with these suggested settings."""

@@ -44,7 +44,10 @@ def guard(app: SarsaApp, then: Callable[[], object], question: str = _QUESTION) 
 def insist_on_quitting(app: SarsaApp) -> object:
     """The second time, it quits regardless."""
     was_asked = app.unsaved.waiting or isinstance(app.screen, _Question)
-    return app.exit() if was_asked else guard(app, app.exit)
+    if not was_asked:
+        return guard(app, app.exit)
+    app.exit()
+    return None
 
 
 def see_through(app: SarsaApp, job: Job) -> None:
