@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sarsa_tui.analysis.report import Report
-from sarsa_tui.analysis.verdicts import Verdict
+from sarsa_tui.analysis.verdicts import STABLE_FLIP_SHARE, Verdict
 from sarsa_tui.arrays import Floats, Ints
 from sarsa_tui.learning import layout
 from sarsa_tui.learning.run import Run
@@ -32,7 +32,7 @@ class Overview:
 
     report: Report
     now: Floats  # for each pair, the residual of the current Q
-    by_chance: Floats  # for each pair, how far its draws of δ miss their expectation
+    by_chance: Floats  # for each pair, the residual that finitely many draws and samples leave
     settling_share: float  # of the steps, spent in states that are still settling
     flipping_share: float
     update_mean: float
@@ -60,9 +60,6 @@ def overview(report: Report) -> Overview:
     def typical(values: Floats) -> float:
         return float(_rms(values[seen], share)) if len(seen) else np.nan
 
-    def share_of(verdict: Verdict) -> float:
-        return float(share[report.verdicts.verdict[state] == verdict].sum())
-
     def residuals(steps: list[int], tables: list[Floats]) -> Curve:
         size = _STACKED_OUTCOMES // len(world.reward) + 1
         stacks = (np.array(tables[at : at + size]) for at in range(0, len(tables), size))
@@ -71,14 +68,16 @@ def overview(report: Report) -> Overview:
 
     shift = measured.mean - pairs["exact"]
     now = report.residual(report.run.q)
-    draws = np.sqrt(np.maximum(measured.visits, 1))
-    by_chance = measured.update_rms / report.run.settings_now.eta / draws
+    by_chance = np.hypot(
+        measured.update_rms / report.run.settings_now.eta / np.sqrt(np.maximum(measured.visits, 1)),
+        measured.sigma / np.sqrt(max(measured.samples, 1)),
+    )
     return Overview(
         report=report,
         now=now,
         by_chance=by_chance,
-        settling_share=share_of(Verdict.SETTLING),
-        flipping_share=share_of(Verdict.UNSTABLE),
+        settling_share=float(share @ (report.verdicts.verdict[state] == Verdict.SETTLING)),
+        flipping_share=float(share @ (report.ranking.flip_share[state] >= STABLE_FLIP_SHARE)),
         update_mean=typical(measured.update_mean),
         update_rms=typical(measured.update_rms),
         sigma=typical(measured.sigma),

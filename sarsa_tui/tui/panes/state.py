@@ -1,11 +1,12 @@
 """The selected state: its actions ranked, gap against fluctuation, and the verdict."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 
 from sarsa_tui import numbers
+from sarsa_tui.analysis.bellman import lone_state
 from sarsa_tui.analysis.sentences import explain_verdict
 from sarsa_tui.arrays import Floats
 from sarsa_tui.numbers import fit, small
@@ -16,8 +17,6 @@ from sarsa_tui.tui.drawing.table import Column, draw_table, scrolled
 from sarsa_tui.tui.engine.frame import Frame
 from sarsa_tui.tui.focus import Focus
 from sarsa_tui.tui.symbols import action_ink, action_label, state_label, verdict_span
-from sarsa_tui.worlds.build import Transitions, build_world
-from sarsa_tui.worlds.world import About, World
 
 
 def draw_state(sheet: Sheet, frame: Frame, focus: Focus) -> None:
@@ -50,15 +49,7 @@ def draw_state(sheet: Sheet, frame: Frame, focus: Focus) -> None:
 def chances(frame: Frame, state: int) -> Floats:
     """π in one state, at the current table."""
     q = frame.now.q[frame.world.pairs(state)]
-    return policy(_lone_state(len(q)), frame.report.run.settings_now, q)
-
-
-@lru_cache
-def _lone_state(actions: int) -> World:
-    zeros, ones = np.zeros(actions, int), np.ones(actions)
-    names = [str(action) for action in range(actions)]
-    rows = Transitions(["state"], names, zeros, np.arange(actions), zeros, ones, ones)
-    return build_world(rows, About())
+    return policy(lone_state(len(q)), frame.report.run.settings_now, q)
 
 
 def _draw_actions(sheet: Sheet, frame: Frame, focus: Focus) -> None:

@@ -9,10 +9,12 @@ from sarsa_tui.tui.drawing.plot import Axis, Plot
 from sarsa_tui.tui.drawing.sheet import Sheet, Span
 from sarsa_tui.tui.symbols import action_ink
 from sarsa_tui.tui.views.bellman.scene import (
+    ROOMY,
     Scene,
     action_rows,
     column,
     draw_actions,
+    draw_bars,
     draw_figures,
     signed,
 )
@@ -24,34 +26,39 @@ def sentence(scene: Scene) -> str:
     if early := scene.too_early():
         return early
     report, wobble, action = scene.report, scene.wobble, scene.action
-    name, sigma = scene.action_name(scene.pair), report.measured.sigma[scene.pair]
+    name = scene.action_name(scene.pair)
     lecture, measured = (wobble.bend + wobble.tilt)[action], wobble.bias[action]
     if len(wobble.bias) == 1:
         return "With only one action π is always 1, so π·Q is straight and there is no bias."
+    if not is_smooth(report.settings) and measured:
+        return (
+            f"Q fluctuates across the jump in π·Q, which leaves action {name} a bias of "
+            f"{signed(measured)}. No expansion can see that."
+        )
     if not is_smooth(report.settings):
-        if measured:
-            return (
-                f"π·Q jumps where the ranking flips, and Q gets there: that leaves action {name} a bias "
-                f"of {signed(measured)}, which no expansion can see."
-            )
-        hint = " Press m for softmax." * (report.settings.algorithm != "q-learning")
+        hint = " Try softmax: press m." * (report.settings.algorithm != "q-learning")
         return f"Between flips π·Q is a straight line, so the fluctuations leave no bias.{hint}"
     if scene.is_rounding(lecture) and not measured:
         return f"π·Q is straight over all the values that Q({name}) takes, so there is no bias."
-    if report.settings.beta * sigma > 1:
+    if report.settings.beta * report.measured.sigma[scene.world.pairs(scene.state)].max() > 1:
         return (
-            f"At this β softmax jumps within the spread of Q, so the formula does not apply; the "
-            f"measured bias is {signed(measured)}."
+            "At this β softmax is nearly a jump beside the spread of Q, so the formula does not "
+            f"apply. The measured bias is {signed(measured)}."
         )
     way, effect = ("up", "overrated") if lecture > 0 else ("down", "underrated")
-    claim = f"π·Q bends {way}wards here, so the formula has action {name} {effect} by {small(abs(lecture))}"
     if lecture * measured > 0:
-        return f"{claim}; the run measures {small(abs(measured))}."
-    return f"{claim}; with the other values moving too, the run gives {signed(measured)}."
+        return (
+            f"π·Q bends {way}wards here, so action {name} is {effect}: by {small(abs(lecture))} "
+            f"in the lecture formula, and by {small(abs(measured))} in the run."
+        )
+    return (
+        f"π·Q bends {way}wards, so on its own action {name} would be {effect} by "
+        f"{small(abs(lecture))}; the others move too, and the run gives {signed(measured)}."
+    )
 
 
 def draw(sheet: Sheet, scene: Scene) -> None:
-    is_roomy = sheet.height > 24
+    is_roomy = sheet.height >= ROOMY
     if is_roomy:
         sheet, table = sheet.split_y(-action_rows(scene, 6))
         _draw_table(table, scene)
@@ -83,7 +90,8 @@ def _draw_curve(sheet: Sheet, scene: Scene) -> None:
     spread = spread.part(plot.area.left - spread.left, 0)
     seen = wobble.tables[:, action]
     seen = seen[np.abs(seen - mean) <= reach]
-    counts = np.bincount(plot.cells(seen, seen)[0], minlength=1)
+    wide = spread.width // 30 + 1  # a few hundred tables fill only so many bins
+    counts = np.bincount(plot.cells(seen, seen)[0] // wide, minlength=1).repeat(wide)
     eighths = np.ceil(counts / max(counts.max(), 1) * 8 * spread.height).astype(int)
     for row in range(spread.height):
         levels = np.clip(eighths - 8 * (spread.height - 1 - row), 0, 8)
@@ -129,10 +137,16 @@ def _draw_comparison(sheet: Sheet, scene: Scene) -> None:
     ]
     inside = sheet.box("Bias term ⟨π·Q⟩ − π·⟨Q⟩")
     draw_figures(inside, ["", "action", "state"], rows)
-    note = "The full formula lets all the state's values move together."
-    inside.paragraph(
-        4 + (inside.height > 7), scene.why_no_theory() if np.isnan(full) else note, "dim"
-    )
+    note = "The lecture formula moves one value; the full one moves them all together."
+    y = inside.paragraph(4, scene.why_no_theory() if np.isnan(full) else note, "dim")
+    bars = [
+        ("lecture", lecture.sum(), "accent", ""),
+        ("full formula", full, "theory", ""),
+        ("measured", measured[1], "strong bold", ""),
+    ]
+    if inside.height - y > 4:
+        inside.write(0, y + 1, "For the state:", "dim")
+        draw_bars(inside.part(0, y + 2, height=5), bars)
 
 
 def _draw_table(sheet: Sheet, scene: Scene) -> None:

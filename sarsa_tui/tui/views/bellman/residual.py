@@ -7,6 +7,7 @@ from sarsa_tui.theory.policy import is_smooth
 from sarsa_tui.tui.drawing.plot import Axis, Plot
 from sarsa_tui.tui.drawing.sheet import Sheet, Span
 from sarsa_tui.tui.views.bellman.scene import (
+    ROOMY,
     Scene,
     action_rows,
     column,
@@ -22,27 +23,34 @@ def sentence(scene: Scene) -> str:
     overall, settings = scene.overall, scene.report.settings
     if overall.residual_now <= 1e-9 * np.abs(scene.report.measured.mean).max():
         return "Q has come to rest: it solves the Bellman equation even without averaging."
-    sizes = f"Q misses the Bellman equation by {small(overall.residual_now)} and its average by "
-    sizes += small(overall.residual)
+    now, left = small(overall.residual_now), small(overall.residual)
+    if overall.residual < overall.residual_now:
+        lead = f"Averaging cuts the residual from {now} to {left}"
+    else:
+        lead = f"The residual is {now} for Q and {left} for its average"
     if overall.residual <= 2 * overall.residual_by_chance:
-        return f"{sizes}, which is no more than chance: ⟨Q⟩ solves it."
+        return f"{lead}, which is no more than chance: ⟨Q⟩ solves the Bellman equation."
     if is_smooth(settings):
-        return f"{sizes}: more than chance, because softmax moves with Q and leaves a bias."
-    if overall.flipping_share or overall.bias_term:
-        return f"{sizes}: more than chance, because the policy flips and so is not fixed."
-    return f"{sizes}: the policy holds, but a little more than chance is left at this η."
+        return f"{lead}. Some stays, because softmax moves with Q; it shrinks with η."
+    if overall.flipping_share:
+        return f"{lead}. Some stays, because the policy flips and so is not fixed."
+    return f"{lead}. A little more than chance stays, and shrinks with η."
 
 
 def draw(sheet: Sheet, scene: Scene) -> None:
-    if sheet.height > 24:
+    side = 36 * (sheet.width >= 72)
+    if sheet.height >= ROOMY:
         sheet, table = sheet.split_y(-action_rows(scene, 6))
+        plot, values = sheet.split_y(-7)
+        values, figures = values.split_x(sheet.width - side)
         _draw_table(table, scene)
-    top, bottom = sheet.split_y(-5)
-    plot, figures = top.split_x(-36 if sheet.width >= 72 else sheet.width)
+    else:
+        plot, values = sheet.split_y(-5)
+        plot, figures = plot.split_x(sheet.width - side)
     _draw_plot(plot, scene)
-    if figures.width:
+    _draw_values(values, scene)
+    if side:
         _draw_figures(figures, scene)
-    _draw_values(bottom, scene)
 
 
 def _draw_plot(sheet: Sheet, scene: Scene) -> None:
@@ -52,13 +60,13 @@ def _draw_plot(sheet: Sheet, scene: Scene) -> None:
     if len(current.steps) < 2 or not current.sizes.any():
         return inside.notice("The residual is 0." if run.steps > 1 else "Nothing to plot yet.")
     across = Axis(run.window.opened, run.steps, write=count)
-    sizes = Axis.around(current.sizes[1:] * 1.5, averaged.sizes / 1.5, log=True)
+    sizes = Axis.around(current.sizes[1:] * 1.5, averaged.sizes / 2, log=True)
     plot = Plot(inside, across, sizes)
     plot.band(run.window.start, run.steps, sizes.low, sizes.high)
     plot.line(*current, "unstable")
     plot.line(*averaged, "stable")
     plot.label(across.high, sizes.high, "of the current Q", "unstable bold")
-    plot.label(across.low, sizes.low, " of ⟨Q⟩ so far", "stable bold")
+    plot.label(across.high, sizes.low, "of ⟨Q⟩ so far", "stable bold")
     return None
 
 
@@ -77,7 +85,8 @@ def _draw_figures(sheet: Sheet, scene: Scene) -> None:
     )
     inside = sheet.box("Right side − left side")
     draw_figures(inside, ["", "this pair", "world"], rows)
-    inside.paragraph(5, _explanation(scene), "dim")
+    if inside.height > 6:
+        inside.paragraph(5, _explanation(scene), "dim")
 
 
 def _explanation(scene: Scene) -> str:
@@ -100,7 +109,9 @@ def _draw_values(sheet: Sheet, scene: Scene) -> None:
     optimal, reach = _optimal(scene)[pair], np.nan_to_num(error)
     inside = sheet.box("Where the average lands", (f" · {scene.pair_name}", "dim"))
     line = inside.part(25, 0)
-    axis = Axis.around(mean - reach, mean + reach, exact, optimal)
+    # Q* stays off the scale if it would shrink the error bar to nothing.
+    is_far = abs(optimal - mean) > 8 * np.fmax(reach, abs(exact - mean)) > 0
+    axis = Axis.around(mean - 3 * reach, mean + 3 * reach, exact, np.nan if is_far else optimal)
 
     def place(value: float) -> int:
         return round(float(axis.share(value)) * (line.width - 1))
@@ -115,9 +126,14 @@ def _draw_values(sheet: Sheet, scene: Scene) -> None:
         line.write(0, y, "┈" * line.width, "faint")
         if not y and (span := place(mean + reach) - place(mean - reach)) > 1:
             line.write(place(mean - reach), 0, "├" + "─" * (span - 1) + "┤", ink)
-        if np.isfinite(value):
+        if is_far and name == "Q*" and optimal > mean:
+            line.right(y, (f" {mark} {signed(optimal - mean)} →", ink))
+        elif is_far and name == "Q*":
+            line.write(0, y, f"← {signed(optimal - mean)} {mark} ", ink)
+        elif np.isfinite(value):
             line.write(place(value), y, mark, ink + " bold")
     inside.write(14, 0, f"± {small(error)}", "stable")
+    inside.paragraph(4, _explanation(scene), "dim")
 
 
 def _draw_table(sheet: Sheet, scene: Scene) -> None:

@@ -20,6 +20,7 @@ from sarsa_tui.worlds.world import World
 
 NO_STEPS = "Too early to tell: there are no steps to average yet."
 DECAYING = "η is decaying, so the updates themselves die out and nothing fluctuates steadily."
+ROOMY = 25  # rows from which a page has room for more
 _NAME = 12  # cells for a name within a sentence
 
 
@@ -127,6 +128,22 @@ def draw_figures(sheet: Sheet, titles: Sequence[str], rows: Sequence[Sequence[Sp
         for index, title in enumerate(titles)
     ]
     draw_table(sheet, columns, range(len(rows)))
+
+
+def draw_bars(sheet: Sheet, bars: Sequence[tuple[str, float, str, str]]) -> None:
+    """Each has a name, a value of either sign, an ink, and a remark that shows if there is room."""
+    sizes = np.nan_to_num([0, *(value for _, value, _, _ in bars)])
+    indent = max(len(name) for name, *_ in bars) + 1
+    area, pitch = sheet.part(indent + 9, 0), max((sheet.height + 1) // len(bars), 1)
+    unit = (area.width - 1) / (np.ptp(sizes) or np.inf)
+    zero = round(-sizes.min() * unit)
+    for index, (name, value, ink, remark) in enumerate(bars):
+        y, end = index * pitch, round((sizes[index + 1] - sizes.min()) * unit)
+        sheet.line(y, [(name.ljust(indent), ink), (signed(value).rjust(8), ink)])
+        area.write(min(end, zero + 1), y, "█" * abs(end - zero), ink)
+        area.write(zero, y, "│", "dim")
+        if pitch > 1:
+            sheet.write(2, y + 1, remark, "dim")
 
 
 def draw_actions(sheet: Sheet, scene: Scene, columns: Sequence[Column]) -> None:

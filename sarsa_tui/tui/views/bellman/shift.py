@@ -6,12 +6,20 @@ from sarsa_tui.numbers import percent, small
 from sarsa_tui.theory.policy import is_smooth
 from sarsa_tui.tui.drawing.plot import Axis, Plot
 from sarsa_tui.tui.drawing.sheet import Sheet, Span
-from sarsa_tui.tui.views.bellman.scene import Scene, action_rows, column, draw_actions, signed
+from sarsa_tui.tui.views.bellman.scene import (
+    ROOMY,
+    Scene,
+    action_rows,
+    column,
+    draw_actions,
+    draw_bars,
+    signed,
+)
 
 _CAUSES = {
     "curvature": "the bias term of later states",
-    "lingering": "a low value is retried later",
-    "path": "one draw sets δ and what's next",
+    "lingering": "a value that dips is retried later",
+    "path": "one draw sets δ and the next pair",
 }
 _CLOSE = 0.35  # a prediction that misses by less than this share of the shift explains it
 
@@ -34,7 +42,7 @@ def sentence(scene: Scene) -> str:
     if miss < _CLOSE or overall.shift_miss < 2 * overall.shift_error:
         return (
             f"{size}: the three parts together miss that by {percent(miss)}, "
-            f"and the bias term alone by {percent(alone)}."
+            f"and curvature alone by {percent(alone)}."
         )
     flips = overall.bias_term and not is_smooth(scene.report.settings)
     cause = "it assumes that the policy never flips" if flips else "it needs a smaller η"
@@ -42,7 +50,7 @@ def sentence(scene: Scene) -> str:
 
 
 def draw(sheet: Sheet, scene: Scene) -> None:
-    if sheet.height > 24:
+    if sheet.height >= ROOMY:
         sheet, table = sheet.split_y(-action_rows(scene, 6))
         _draw_table(table, scene)
     parts, scatter = sheet.split_x(sheet.width * 11 // 20)
@@ -59,18 +67,7 @@ def _draw_parts(sheet: Sheet, scene: Scene) -> None:
     )
     rows.append(("measured", measured, "strong bold", f"± {small(error)}"))
     inside = sheet.box("Shift ⟨Q⟩ − Q°", (f" · {scene.pair_name}", "dim"))
-    sizes = np.nan_to_num([0, *(value for _, value, _, _ in rows)])
-    bars, pitch = inside.part(19, 0), min(max((inside.height + 1) // len(rows), 1), 4)
-    unit = (bars.width - 1) / (np.ptp(sizes) or np.inf)
-    zero = round(-sizes.min() * unit)
-    for index, (name, value, ink, why) in enumerate(rows):
-        y, length = index * pitch, round(abs(sizes[index + 1]) * unit)
-        inside.line(y, [(name.ljust(10), ink), (signed(value).rjust(8), ink)])
-        length = min(length, zero) if value < 0 else min(length, bars.width - zero - 1)
-        bars.write(zero - length if value < 0 else zero + 1, y, "█" * length, ink)
-        bars.write(zero, y, "│", "dim")
-        if pitch > 1:
-            inside.write(2, y + 1, why, "dim")
+    draw_bars(inside, rows)
 
 
 def _draw_scatter(sheet: Sheet, scene: Scene) -> None:
