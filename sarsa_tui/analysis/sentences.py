@@ -39,8 +39,12 @@ def describe_settings(settings: Settings) -> list[str]:
     return parts
 
 
-def explain_verdict(report: Report, state: int, name: Callable[[int], str]) -> str:
-    """`name` gives the word or the arrow for a pair's action."""
+def explain_verdict(report: Report, state: int, label: Callable[[int], str]) -> str:
+    """`label` gives the word or the arrow for a pair's action."""
+
+    def name(pair: int) -> str:
+        return "action " * label(pair).isdigit() + label(pair)
+
     verdicts, ranking = report.verdicts, report.ranking
     verdict, best = verdicts[state], report.measured.best[state]
     if verdict is Verdict.UNVISITED:

@@ -30,8 +30,7 @@ class SarsaApp(App[None]):
         self.load_options = load_options or {}  # what the user supplied for the world's file
         self.engine = Engine(run, self)
         self.frame = self.engine.publisher.frame
-        self.selection: Focus = Focus(run.world)
-        self.selection.select(int(run.world.start.argmax()))
+        self.selection: Focus = Focus(run.world, int(run.world.start.argmax()))
         self.notice: tuple[str, str] | None = None  # text and ink, until the next key
         self.unsaved = Unsaved()
         self.views = [view(self) for view in VIEWS]
@@ -114,8 +113,7 @@ class SarsaApp(App[None]):
     def _take_frame(self) -> None:
         if self.frame is not (frame := self.engine.publisher.frame) and self.is_running:
             self.frame = frame
-            if frame.world is not self.selection.world:
-                self.selection.enter(frame.world)
+            self.selection.follow(frame.report)
             for layer in (*self.layers, *self.views):
                 layer.update()
             self.surface.redraw()

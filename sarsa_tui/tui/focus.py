@@ -2,32 +2,43 @@
 
 from dataclasses import dataclass
 
+from sarsa_tui.analysis.report import Report
+from sarsa_tui.arrays import Ints
 from sarsa_tui.worlds.world import World
 
 
 @dataclass
 class Focus:
     world: World
-    pair: int = 0
+    state: int = 0
+    chosen: int | None = None  # the selected pair, once the user has picked an action
+    best: Ints | None = None  # each state's best pair, which stands in until then
     colouring: int = 0
     show_exact: bool = False  # the exact policy, against the learned one
     show_means: bool = False  # ⟨Q⟩ and its route, in the place of Q and the agent's path
     cursor: tuple[int, int] | None = None  # a cell that is marked in the place of the state's
 
     @property
-    def state(self) -> int:
-        return int(self.world.pair_state[self.pair])
+    def pair(self) -> int:
+        if self.chosen is not None:
+            return self.chosen
+        return int((self.world.first_pair if self.best is None else self.best)[self.state])
+
+    @pair.setter
+    def pair(self, pair: int) -> None:
+        self.state, self.chosen = int(self.world.pair_state[pair]), pair
 
     def select(self, state: int) -> None:
-        """The same action stays selected, if the state has it."""
-        pairs, action = self.world.pairs(state), self.world.pair_action[self.pair]
-        self.pair = pairs.start + int((self.world.pair_action[pairs] == action).argmax())
+        if state != self.state:
+            self.state, self.chosen = state, None
 
-    def enter(self, world: World) -> None:
-        """The selection stays if the new world has a state of that name."""
-        state = world.state_index.get(self.world.state_names[self.state], world.n_states)
-        self.world, self.pair = world, 0
-        self.select(state if state < world.n_states else int(world.start.argmax()))
+    def follow(self, report: Report) -> None:
+        """In another world, the selection stays if there is a state of that name."""
+        world, self.best = report.world, report.measured.best
+        if world is not self.world:
+            state = world.state_index.get(self.world.state_names[self.state], world.n_states)
+            self.world, self.chosen = world, None
+            self.state = state if state < world.n_states else int(world.start.argmax())
 
     def move(self, down: int, right: int) -> None:
         """To the nearest state in that direction."""

@@ -83,7 +83,9 @@ def test_the_rival_need_not_be_the_second_best():
 def test_settling_says_how_far_it_has_come():
     report = sarsa_tui.run("bandit", epsilon=1, eta=0.05, steps=60)
     fewest = report.pairs["visits"].min()
-    assert f"{fewest} of 100 updates of" in sentences.explain_verdict(report, 0, str)
+    assert f"{fewest} of 100 updates of" in sentences.explain_verdict(
+        report, 0, report.world.action_name
+    )
 
 
 def test_the_calm_eta_is_round_and_has_a_floor():

@@ -70,7 +70,7 @@ async def test_clicks_and_keys_select(size):
         await user.pilot.click(offset=(x - (10 if size == SMALL else 18), y))
         assert "State 0,2" in user.sees
         await user.press("left", "down", "tab", "tab", "shift+tab")
-        assert selection.pair == user.report.world.pair("2,1", "right")
+        assert selection.pair == user.report.world.pair("2,1", "right")  # up was first
         await user.press("g")
         assert selection.pair == user.app.frame.now.pair
         await user.pilot.click(offset=place_of(user, "Q-table"))

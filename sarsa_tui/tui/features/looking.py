@@ -28,25 +28,31 @@ class Follow(Layer):
 
     def __init__(self, app: SarsaApp) -> None:
         super().__init__(app)
-        self._world, self._steps, self._pair = (
-            app.frame.world,
-            app.frame.now.steps,
-            app.selection.pair,
-        )
-        self.commands = [Command("g", "Follow the agent", self._resume)]
+        self._world, self._steps = app.frame.world, app.frame.now.steps
+        self._left_at = self._place()
+        self.commands = [
+            Command("g", "Follow the agent", lambda app: self._select(app.frame.now.pair))
+        ]
 
     def update(self) -> None:
         frame, selection = self.app.frame, self.app.selection
         if frame.world is not self._world:
-            self._world, self._pair = frame.world, selection.pair
+            self._world, self._left_at = frame.world, self._place()
         is_single_step = abs(frame.now.steps - self._steps) == 1 and not frame.status.running
-        if is_single_step and selection.pair == self._pair and len(frame.now.updates):
-            selection.pair = self._pair = int(frame.now.updates[-1]["pair"])
+        if is_single_step and self._place() == self._left_at and len(frame.now.updates):
+            self._select(int(frame.now.updates[-1]["pair"]))
+        elif frame.status.running and self._place() == self._left_at:
+            selection.chosen = None
+            self._left_at = self._place()
         self._steps = frame.now.steps
 
-    def _resume(self, app: SarsaApp) -> None:
-        if app.frame.now.pair is not None:
-            app.selection.pair = self._pair = app.frame.now.pair
+    def _place(self) -> tuple[int, int | None]:
+        return self.app.selection.state, self.app.selection.chosen
+
+    def _select(self, pair: int | None) -> None:
+        if pair is not None:
+            self.app.selection.pair = pair
+        self._left_at = self._place()
 
 
 COMMANDS = [

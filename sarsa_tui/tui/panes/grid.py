@@ -132,7 +132,7 @@ class _Painter:
         top = max(values)
         greedy = pairs.start + values.index(top)
         arrow = self.arrows[self.world.pair_action[greedy]] if values.count(top) == 1 else "·"
-        mark, ink = look.mark.replace("·", " "), look.ink
+        mark, ink = " " if look.mark in ("·", "…" * (cell.width < 3)) else look.mark, look.ink
         if self.exact:
             mark, ink = self._exact_mark(pairs, greedy)
         elif look.mark in "✓!" and self.frame.report.ranking.misranked[state]:
@@ -195,6 +195,8 @@ class _Painter:
                 else "strong bold"
                 if is_top
                 else "text"
+                if value
+                else "dim"
             )
             if is_side:
                 x = inset if way == "left" else cell.width - inset - len(text)

@@ -5,11 +5,12 @@ import numpy as np
 from sarsa_tui import numbers
 from sarsa_tui.tui.drawing.sheet import Sheet, span_width
 from sarsa_tui.tui.drawing.table import Column, draw_table
+from sarsa_tui.tui.engine.frame import Frame
 from sarsa_tui.tui.symbols import action_ink, action_label
-from sarsa_tui.worlds.world import World
 
 
-def draw_outcomes(sheet: Sheet, world: World, pair: int) -> None:
+def draw_outcomes(sheet: Sheet, frame: Frame, pair: int) -> None:
+    world = frame.world
     span = world.outcomes(pair)
     outcomes = (span.start + np.argsort(-world.probability[span], kind="stable")).tolist()
     shown, hidden = outcomes[: max(sheet.height - 3, 0)], outcomes[max(sheet.height - 3, 0) :]

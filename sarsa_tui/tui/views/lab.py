@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from sarsa_tui.tui.commands import Command, Layer
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from sarsa_tui.tui.app import SarsaApp
 
 _TOP_ROWS = 13  # what the state pane needs for four actions
+_OUTCOME_ROWS = 6
 
 
 class Lab(Layer):
@@ -27,14 +29,14 @@ class Lab(Layer):
     def __init__(self, app: SarsaApp) -> None:
         super().__init__(app)
         self._grid, self._list = GridPane(), StateList()
-        self.show_log = False
+        self._corner = 0
         self._other_zoom = False
         self.commands = [
             Command("c", "Colour by the next figure", lambda _: self._recolour(1), "colour"),
             Command("C", "Colour by the previous one", lambda _: self._recolour(-1)),
             Command("x", "Show the exact policy", self._toggle_exact),
             Command("v", "Show ⟨Q⟩ and its route, or Q", self._toggle_means),
-            Command("l", "Log of updates, or returns", self._toggle_log),
+            Command("l", "Log of updates, or returns", self._next_corner),
             Command("z", "Plot all steps, or the last", self._toggle_zoom),
         ]
 
@@ -46,26 +48,36 @@ class Lab(Layer):
         top, bottom = body.split_y(top_rows if body.height - top_rows >= 4 else body.height)
         side = max(38, min(sheet.width * 46 // 100, 72)) if sheet.width >= 64 else 0
         world, state = top.split_x(sheet.width - side)
-        history, corner = bottom.split_x(sheet.width - (side if self.show_log else side * 4 // 5))
 
-        outcome_rows = min(len(frame.world.reward[frame.world.outcomes(focus.pair)]), 6) + 3
-        if frame.world.grid is None:
-            outcome_rows = min(max(outcome_rows, 6), world.height // 2)
-            list_rows = min(world.height - outcome_rows, frame.world.n_states + 3)
-            world, outcomes = world.split_y(list_rows)
-            draw_outcomes(outcomes, frame.world, focus.pair)
-        elif state.height >= _TOP_ROWS + 10:
-            state, outcomes = state.split_y(-6)
-            draw_outcomes(outcomes, frame.world, focus.pair)
+        # The outcomes go under the list or the state, or else take turns in the corner.
+        corners = [draw_returns, draw_log]
+        outcomes = partial(draw_outcomes, pair=focus.pair)
+        if frame.world.grid is None and world.height >= frame.world.n_states + 3 + _OUTCOME_ROWS:
+            world, below = world.split_y(frame.world.n_states + 3)
+            outcomes(below, frame)
+        elif state.height >= _TOP_ROWS + 4 + _OUTCOME_ROWS:
+            state, below = state.split_y(-_OUTCOME_ROWS)
+            outcomes(below, frame)
+        elif frame.world.grid is None:
+            corners.insert(0, outcomes)
         self._draw_world(world)
         draw_state(state, frame, focus)
         if bottom.height:
+            draw_corner = corners[self._corner % len(corners)]
+            history, corner = bottom.split_x(
+                sheet.width - side * (5 - (draw_corner is draw_returns)) // 5
+            )
             draw_history(history, frame, focus, frame.status.close_up != self._other_zoom)
-            (draw_log if self.show_log else draw_returns)(corner, frame)
+            draw_corner(corner, frame)
 
     def _draw_world(self, sheet: Sheet) -> None:
         frame, focus = self.app.frame, self.app.selection
-        title: list[Span] = ["World", (f" · {FIGURES[focus.colouring].name}", "dim")]
+        size = (
+            " {}×{}".format(*frame.world.grid.shape)
+            if frame.world.grid and frame.world.n_states > 99
+            else ""
+        )
+        title: list[Span] = ["World", (f"{size} · {FIGURES[focus.colouring].name}", "dim")]
         title += [(" · ⟨Q⟩", "accent")] * focus.show_means
         title += [(" · exact policy", "theory")] * focus.show_exact
         legend = colouring(frame.report, focus.colouring).legend(sheet.width - 4)
@@ -83,8 +95,8 @@ class Lab(Layer):
     def _toggle_means(self, app: SarsaApp) -> None:
         app.selection.show_means ^= True
 
-    def _toggle_log(self, app: SarsaApp) -> None:
-        self.show_log ^= True
+    def _next_corner(self, app: SarsaApp) -> None:
+        self._corner += 1
 
     def _toggle_zoom(self, app: SarsaApp) -> None:
         self._other_zoom ^= True

@@ -65,7 +65,7 @@ def _draw_points(sheet: Sheet, frame: Frame, focus: Focus) -> None:
         has_room = (shown[row, column + 1 : column + len(name) + 2] < 0).all()
         has_room &= not (shown[row, max(column - 10, 0) : column] == focus.state).any()
         ink = verdict_ink(verdict) + " bold" + " reverse" * is_selected
-        plot.area.write(column, row, MARKS[verdict].strip() or "•", ink)
+        plot.area.write(column, row, MARKS[verdict] if MARKS[verdict] in "✓!=" else "○", ink)
         if is_selected or (has_room and len(states) <= _MOST_NAMED):
             start = column + 1 if column + len(name) < plot.area.width else column - len(name)
             plot.area.write(start, row, name, ink if is_selected else "dim")
@@ -118,8 +118,12 @@ def _draw_histogram(sheet: Sheet, values: Floats) -> None:
     axis, rows = Axis.around(values, 0, -values.max() / 8), sheet.height - 2
     per_column = (axis.high - axis.low) / (sheet.width - 1)
     zero = int(np.ceil(-axis.low / per_column))
-    columns = np.clip(np.floor(values / per_column).astype(int) + zero, 0, sheet.width - 1)
-    counts = np.bincount(columns, minlength=sheet.width)
+    wide = max(sheet.width // int(2 * np.sqrt(len(values))), 1)  # few samples need wide bins
+    bins, bin_of_column = (
+        np.floor(values / per_column / wide),
+        (np.arange(sheet.width) - zero) // wide,
+    )
+    counts = (np.clip(bins, *bin_of_column[[0, -1]]) == bin_of_column[:, None]).sum(axis=1)
     eighths = np.ceil(counts / counts.max() * rows * 8).astype(int)
     for row in range(rows):
         fills = np.clip(eighths - 8 * (rows - 1 - row), 0, 8).tolist()
