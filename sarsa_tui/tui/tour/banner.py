@@ -11,8 +11,8 @@ from sarsa_tui.tui.commands import Command, Layer
 from sarsa_tui.tui.drawing.sheet import Sheet, wrap
 from sarsa_tui.tui.engine.engine import Engine
 from sarsa_tui.tui.features.unsaved import guard
-from sarsa_tui.tui.tour.lesson import BUNDLED, Card, Lesson, read_lesson
-from sarsa_tui.tui.views.bellman import PAGES, Bellman
+from sarsa_tui.tui.tour.lesson import BUNDLED, PAGES, Card, Lesson, read_lesson
+from sarsa_tui.tui.views.bellman import Bellman
 
 if TYPE_CHECKING:
     from sarsa_tui.tui.app import SarsaApp

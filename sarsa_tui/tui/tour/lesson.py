@@ -13,12 +13,12 @@ from sarsa_tui.errors import InputError, printable, suggestion
 from sarsa_tui.learning.opening import open_world
 from sarsa_tui.learning.run import Run
 from sarsa_tui.settings import Settings
-from sarsa_tui.tui.views import VIEWS
-from sarsa_tui.tui.views.bellman import PAGES
+from sarsa_tui.tui.views import VIEWS, bellman
 from sarsa_tui.worlds.formats.text import at
 from sarsa_tui.worlds.world import World
 
 BUNDLED = sorted(Path(__file__).with_name("lessons").glob("*.toml"))
+PAGES = [page.title for page in bellman.PAGES]
 
 Record = TypeVar("Record")
 
