@@ -6,6 +6,7 @@ Options are the settings (eta, epsilon, beta, gamma, seed, …) and format, slip
 from typing import Any
 
 from sarsa_tui.analysis.exact import Exact, full_theory
+from sarsa_tui.analysis.export import to_csv
 from sarsa_tui.analysis.report import Report, make_report
 from sarsa_tui.analysis.serialise import to_json
 from sarsa_tui.errors import InputError
@@ -13,12 +14,13 @@ from sarsa_tui.experiments.results import Results
 from sarsa_tui.experiments.sweep import open_sweep
 from sarsa_tui.learning.opening import open_run, open_world
 from sarsa_tui.learning.run import FOREVER, Run
+from sarsa_tui.learning.saving import save
 from sarsa_tui.settings import Count, Settings, parse
 from sarsa_tui.worlds.load import load_world
 
 __all__ = [
-    "InputError", "Report", "Run", "Settings", "load_world", "open_run", "report", "run", "solve",
-    "sweep", "to_json",
+    "InputError", "Report", "Run", "Settings", "load_world", "open_run", "report", "run", "save",
+    "solve", "sweep", "to_csv", "to_json",
 ]  # fmt: skip
 
 

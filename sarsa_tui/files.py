@@ -31,6 +31,8 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         target = path.resolve()  # a link stays a link
         if target.exists() and not target.is_file():
             raise InputError(f"cannot write {path}: it is not an ordinary file")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise InputError(f"cannot write {path}: it is read-only")
         with tempfile.TemporaryDirectory(prefix=".sarsa-", dir=target.parent) as folder:
             draft = Path(folder, target.name)
             with draft.open("wb") as file:

@@ -54,7 +54,7 @@ def advance(
     while cursor.step < end and not stopped:
         due = next_sample_step(block)
         stopped = _learn(model, rule, learner, cache, block, stop, min(due, end))
-        if cursor.step == due:
+        if cursor.step >= due:  # never past it, unless a saved run was altered
             epsilon = rule.epsilon / (1 + rule.epsilon_decay * (cursor.step - rule.since))
             take_sample(block, rule, epsilon, learner, cache)
     return stopped

@@ -6,8 +6,11 @@ from typing import Any
 
 from sarsa_tui.errors import InputError
 from sarsa_tui.files import stamp
+from sarsa_tui.learning.archive import is_archive
 from sarsa_tui.learning.run import Run
+from sarsa_tui.learning.saving import load_run
 from sarsa_tui.settings import Settings
+from sarsa_tui.worlds.formats.text import at
 from sarsa_tui.worlds.load import load_world, world_file
 from sarsa_tui.worlds.world import World
 
@@ -15,18 +18,41 @@ LOAD_OPTIONS = ("format", "slip", "step_reward")
 
 
 def open_world(source: Any, **options: Any) -> tuple[World, Settings]:
-    """A world and its suggested settings, overridden by the options that are not None."""
-    given = {name: value for name, value in options.items() if value is not None}
-    if "beta" in given and "epsilon" in given and "policy" not in given:
-        raise InputError("beta selects softmax and epsilon selects ε-greedy: give one of them")
-    world = _loaded(source, {name: given.pop(name) for name in LOAD_OPTIONS if name in given})
-    settings = world.about.settings.changed(given)
-    world.start_for(settings)  # refuses a start that is no state
-    return world, settings
+    """A world and its suggested or saved settings, overridden by the options that are not None."""
+    return _opened(source, options)[:2]
 
 
 def open_run(source: Any, **options: Any) -> Run:
-    return Run(*open_world(source, **options))
+    """A new run, or a saved one. To a saved one, the options are a change of settings."""
+    world, settings, saved = _opened(source, options)
+    if not saved:
+        return Run(world, settings)
+    for name in ("seed", "q0"):
+        if getattr(settings, name) != (old := getattr(saved.settings, name)):
+            raise InputError(f"{source}: this run began with {name} {old}, which cannot change")
+    saved.change(settings)
+    return saved
+
+
+def saved_run_file(source: Any) -> Path | None:
+    path = world_file(source) if isinstance(source, str | Path) else None
+    return path if path and is_archive(path) else None
+
+
+def _opened(source: Any, options: dict[str, Any]) -> tuple[World, Settings, Run | None]:
+    given = {name: value for name, value in options.items() if value is not None}
+    if "beta" in given and "epsilon" in given and "policy" not in given:
+        raise InputError("beta selects softmax and epsilon selects ε-greedy: give one of them")
+    loading, saved = {name: given.pop(name) for name in LOAD_OPTIONS if name in given}, None
+    if path := saved_run_file(source):
+        with at(str(source)):
+            if loading:
+                raise InputError(f"a saved run has its world: {', '.join(loading)} cannot be set")
+            saved = load_run(path)
+    world = saved.world if saved else _loaded(source, loading)
+    settings = (saved or world.about).settings.changed(given)
+    world.start_for(settings)  # refuses a start that is no state
+    return world, settings, saved
 
 
 def _loaded(source: Any, options: dict[str, Any]) -> World:

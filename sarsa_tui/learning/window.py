@@ -64,14 +64,14 @@ class Window:
     @classmethod
     def open(cls, world: World, schedule: Schedule, cursor: Any) -> Self:
         step = int(cursor["step"])
-        return cls(schedule, step, (_empty_block(world, schedule, step, cursor),))
+        return cls(schedule, step, (empty_block(world, schedule, step, cursor),))
 
     @property
     def start(self) -> int:
         return self.blocks[0].start
 
     def with_next_block(self, world: World, cursor: Any) -> Self:
-        last, block = self.blocks[-1], _empty_block(world, self.schedule, self.opened, cursor)
+        last, block = self.blocks[-1], empty_block(world, self.schedule, self.opened, cursor)
         dropped = int(self.blocks[0].end <= (self.opened + block.start) // 2)
         dropped += dropped and self.blocks[1].end <= (self.opened + block.start) // 2
         earlier = self.earlier + tuple(map(_history, self.blocks[:dropped]))
@@ -99,7 +99,7 @@ def _history(block: Block) -> History:
     return whole.rows(slice(np.count_nonzero(block.table_steps)))
 
 
-def _empty_block(world: World, schedule: Schedule, opened: int, cursor: Any) -> Block:
+def empty_block(world: World, schedule: Schedule, opened: int, cursor: Any) -> Block:
     step, pairs, states = int(cursor["step"]), world.n_pairs, world.n_states
     octave = (1 << (step - opened).bit_length()) // 2
     length = max(octave // schedule.blocks, schedule.shortest_block)

@@ -3,11 +3,14 @@
 from sarsa_tui.tui.commands import Command, Layer
 from sarsa_tui.tui.features import (
     drive,
+    edit,
+    export,
     general,
     looking,
     open_dialog,
     origin,
     reload,
+    save,
     stepping,
     tour,
     tuning,
@@ -18,7 +21,11 @@ COMMANDS: dict[str, list[Command]] = {
     "Step": stepping.COMMANDS + drive.COMMANDS,
     "Change": tuning.COMMANDS,
     "Look": looking.COMMANDS,
-    "Files": open_dialog.COMMANDS + origin.COMMANDS,
+    "Files": open_dialog.COMMANDS
+    + origin.COMMANDS
+    + edit.COMMANDS
+    + save.COMMANDS
+    + export.COMMANDS,
     "General": tour.COMMANDS + general.COMMANDS,
 }
 # Layers that are there from the start.

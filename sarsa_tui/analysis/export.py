@@ -1,0 +1,83 @@
+"""Tables for spreadsheets, and the command line that reproduces a run."""
+
+import csv
+import io
+import os
+import re
+import shlex
+import subprocess
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from sarsa_tui.analysis.curve import learning_curve
+from sarsa_tui.analysis.exact import Exact
+from sarsa_tui.analysis.serialise import rows
+from sarsa_tui.errors import InputError
+from sarsa_tui.learning.carrying import chosen_settings, is_same_model
+from sarsa_tui.learning.opening import open_world
+from sarsa_tui.learning.run import Run
+from sarsa_tui.learning.window import joined
+
+_FORMULA = re.compile(r"(?!-\d+(\.\d+)?$)\s*[=+\-@]")
+
+
+def to_csv(report: Exact) -> str:
+    """A row for each pair: its own figures, then those of its state."""
+    world, states = report.world, rows(report.states)
+    table = (
+        (world.state_names[state], world.action_name(pair), *own.values(), *states[state].values())
+        for pair, (state, own) in enumerate(zip(world.pair_state, rows(report.pairs), strict=True))
+    )
+    shared = (f"state_{name}" if name in report.pairs else name for name in report.states)
+    return csv_text(("state", "action", *report.pairs, *shared), table)
+
+
+def curve_csv(run: Run) -> str:
+    """Each value is the mean since the row before."""
+    header = ("episode", "return") if run.has_episodes else ("step", "reward_per_step")
+    times, means = learning_curve(run)
+    return csv_text(header, zip(map(int, times), means.tolist(), strict=True))
+
+
+def history_csv(run: Run, state: int) -> str:
+    """The state's Q-values at the steps that the window has kept, and as they are now."""
+    pairs = run.world.pairs(state)
+    history = joined(run.window.history(), pairs)
+    table = dict(zip(history.steps.tolist(), history.tables.tolist(), strict=True))
+    table[run.steps] = run.q[pairs].tolist()
+    names = map(run.world.action_name, range(pairs.start, pairs.stop))
+    return csv_text(("step", *names), ((step, *values) for step, values in table.items()))
+
+
+def csv_text(header: Sequence[str], table: Iterable[Iterable[Any]]) -> str:
+    """Text is quoted, and an apostrophe keeps a spreadsheet from taking it for a formula."""
+    buffer = io.StringIO()
+    writer = csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    for part in ([header], table):
+        writer.writerows(
+            [f"'{it}" if isinstance(it, str) and _FORMULA.match(it) else it for it in row]
+            for row in part
+        )
+    text = buffer.getvalue()
+    return text if text.isascii() else "\ufeff" + text  # or Excel would not take it for UTF-8
+
+
+def command_line(run: Run) -> str:
+    """Raises an InputError with the reason if there is none. It reads the world again to see."""
+    about = run.world.about
+    if run.by_hand:
+        raise InputError("this run was changed by hand")
+    try:
+        world, _ = open_world(about.name, **dict(about.options))
+    except InputError:
+        raise InputError(f"{about.name} can no longer be opened") from None
+    if not is_same_model(world, run.world):
+        raise InputError(f"the world was edited, or {about.name} has changed")
+    options = dict(about.options) | chosen_settings(world, run.settings)
+    if {"epsilon" if run.settings.softmax else "beta"} & options.keys():
+        options["policy"] = run.settings.policy  # or that one would select the other policy
+    name = os.curdir + os.sep + about.name if about.name.startswith("-") else about.name
+    words = ["sarsa-tui", "run", name, "--steps", str(run.steps)]
+    for option, value in options.items():
+        words += ["--" + option.replace("_", "-"), str(value)]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
