@@ -21,18 +21,22 @@ def miss(measured, predicted):
     return np.linalg.norm(measured - predicted) / np.linalg.norm(measured)
 
 
+def misses(source, steps, **changes):
+    world, settings, _ = solved(source, q0="exact", **changes)
+    run = Run(world, settings)
+    run.advance(int(steps))
+    result = report(run)
+    pairs, states = result.pairs, result.states
+    shift = pairs["mean"] - pairs["exact"]
+    return {
+        "σ": miss(pairs["sigma"], pairs["predicted_sigma"]),
+        "bias term": miss(states["bias_term"], states["predicted_bias_term"]),
+        "shift": miss(shift, pairs["predicted_shift"]),
+        "curvature alone": miss(shift, pairs["shift_curvature"]),
+    }
+
+
 if __name__ == "__main__":
     for source, steps, changes in CASES:
-        world, settings, _ = solved(source, q0="exact", **changes)
-        run = Run(world, settings)
-        run.advance(int(steps))
-        result = report(run)
-        pairs, states = result.pairs, result.states
-        shift = pairs["mean"] - pairs["exact"]
-        misses = {
-            "σ": miss(pairs["sigma"], pairs["predicted_sigma"]),
-            "bias term": miss(states["bias_term"], states["predicted_bias_term"]),
-            "shift": miss(shift, pairs["predicted_shift"]),
-            "curvature alone": miss(shift, pairs["shift_curvature"]),
-        }
-        print(world.about.name, changes, *(f"{name} {x:.1%}" for name, x in misses.items()))
+        found = misses(source, steps, **changes)
+        print(source, changes, *(f"{name} {x:.1%}" for name, x in found.items()))

@@ -92,6 +92,7 @@ def _draw_curve(sheet: Sheet, scene: Scene) -> None:
     seen = seen[np.abs(seen - mean) <= reach]
     wide = spread.width // 30 + 1  # a few hundred tables fill only so many bins
     counts = np.bincount(plot.cells(seen, seen)[0] // wide, minlength=1).repeat(wide)
+    counts = counts[: spread.width]
     eighths = np.ceil(counts / max(counts.max(), 1) * 8 * spread.height).astype(int)
     for row in range(spread.height):
         levels = np.clip(eighths - 8 * (spread.height - 1 - row), 0, 8)

@@ -47,8 +47,9 @@ def draw(sheet: Sheet, scene: Scene) -> None:
         "Q-learning's greedy π" if is_greedy else "Policy π", (" over the window", "dim"), margin=0,
         foot=[("world: π strays ", "dim"), percent(overall.policy_distance)] * (not is_greedy),
     )  # fmt: skip
+    highest = min(4 * wobble.chance_at_mean.max(), 1)
     _draw_lines(values, scene, wobble.tables, None)
-    _draw_lines(chances, scene, wobble.chances, Axis(0, 1))
+    _draw_lines(chances, scene, wobble.chances, Axis(0, highest))
 
     pairs, measured = scene.world.pairs(scene.state), scene.report.measured
     first, weighted = pairs.start, wobble.at_mean + wobble.bias

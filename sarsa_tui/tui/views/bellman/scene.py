@@ -85,7 +85,9 @@ class Scene:
             return NO_STEPS
         if not self.report.measured.visits[self.pair]:
             return f"Nothing to tell yet: {self.pair_name} was not tried during the window."
-        if verdict is Verdict.SETTLING:
+        figures = self.report.pairs
+        has_arrived = self.is_rounding(figures["mean"][self.pair] - figures["exact"][self.pair])
+        if verdict is Verdict.SETTLING and not has_arrived:
             reason = explain_verdict(self.report, self.state, self.action_name)
             return f"Too early to tell in state {self.state_name}:{reason.partition(':')[2]}"
         return DECAYING if verdict is Verdict.NONE else ""

@@ -30,17 +30,16 @@ def sentence(scene: Scene) -> str:
 def draw(sheet: Sheet, scene: Scene) -> None:
     updates = latest_updates(scene.report, scene.pair)
     plots, figures = sheet.split_y(-5)
-    singles, means = plots.split_x(sheet.width // 2)
-    _draw_singles(singles, updates)
-    _draw_means(means, updates)
+    if len(updates.latest):  # a rare pair may have dropped out of the record of single steps
+        singles, plots = plots.split_x(sheet.width // 2)
+        _draw_singles(singles, updates)
+    _draw_means(plots, updates)
     _draw_figures(figures, scene)
 
 
 def _draw_singles(sheet: Sheet, updates: Updates) -> None:
     latest = updates.latest[-max(sheet.width - 10, 1) :]
     inside = sheet.box("Single updates ΔQ", (f" · the last {len(latest)}", "dim"), margin=0)
-    if not len(latest):
-        return inside.notice("None of the latest steps updated this pair.")
     reach = Axis.around(0, np.abs(latest)).high
     plot = Plot(inside, Axis(-1, len(latest)), Axis(-reach, reach), x_ticks=False)
     plot.level(0)
@@ -48,7 +47,6 @@ def _draw_singles(sheet: Sheet, updates: Updates) -> None:
         places, gaps = np.flatnonzero(chosen), np.full(chosen.sum(), np.nan)
         stems = np.column_stack([np.zeros(len(places)), latest[chosen], gaps])
         plot.line(np.repeat(places, 3), stems.ravel(), ink)
-    return None
 
 
 def _draw_means(sheet: Sheet, updates: Updates) -> None:
@@ -58,12 +56,14 @@ def _draw_means(sheet: Sheet, updates: Updates) -> None:
     # A mean that happens to cross zero would otherwise set the scale.
     floor = updates.rms.max() / updates.counts[-1] / 10
     mean = np.maximum(np.abs(updates.mean), floor)
-    across = Axis(1, max(updates.counts[-1], 10), log=True, write=count)
+    across = Axis(
+        updates.counts[0], max(updates.counts[-1], 10 * updates.counts[0]), log=True, write=count
+    )
     plot = Plot(inside, across, Axis.around(mean, updates.rms.max() * 2, log=True))
     plot.line(updates.counts, updates.rms, "unstable")
     plot.line(updates.counts, mean, "stable")
     plot.label(across.high, plot.y.high, "size of one", "unstable bold")
-    plot.label(1, plot.y.low, " size of the mean", "stable bold")
+    plot.label(across.low, plot.y.low, " size of the mean", "stable bold")
     return None
 
 
