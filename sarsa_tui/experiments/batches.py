@@ -9,9 +9,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sarsa_tui.analysis.curve import learning_curve
-from sarsa_tui.analysis.report import make_report
-from sarsa_tui.analysis.verdicts import Verdict
 from sarsa_tui.arrays import Floats
+from sarsa_tui.experiments.abreast import judge_abreast
 from sarsa_tui.experiments.plan import Cell, Plan
 from sarsa_tui.experiments.tally import Mean, Tally, weighted_rms
 from sarsa_tui.learning.run import Run
@@ -35,6 +34,7 @@ class Batch:
     steps: int
     episodes: int | None
     first_table: Floats
+    is_brief: bool  # one of many short runs, which are measured coarsely
     schedule: Schedule
     solutions: Theory
     curve_edges: Floats
@@ -47,30 +47,40 @@ def batches(plan: Plan, cell: Cell, theory: Theory) -> Iterator[Batch]:
     if plan.episodes:  # only a trial can tell how long they are
         pilot.advance(min(steps, SHORT_RUN), plan.episodes)
         length = pilot.steps
+    is_brief = length < SHORT_RUN and plan.seeds > FEW_SEEDS
+    # Counting a window's size as steps keeps both a batch's time and its memory small.
+    upkeep = (256 if is_brief and plan.has_episodes else 2048) * world.n_pairs + 8192
     is_open_ended = plan.episodes and length == SHORT_RUN
-    size = 1 if is_open_ended else max(_CHUNK // (length + 256 * world.n_pairs), 1)
-    schedule, edges = _schedule(plan, length), curve_edges(plan, cell)
-    solutions, seeds = Theory(theory.solutions), range(settings.seed, settings.seed + plan.seeds)
+    size = 1 if is_open_ended else max(_CHUNK // (length + upkeep), 1)
+    whole = Batch(
+        cell=cell,
+        settings=settings,
+        seeds=range(settings.seed, settings.seed + plan.seeds),
+        steps=steps,
+        episodes=plan.episodes,
+        first_table=first_table,
+        is_brief=is_brief,
+        schedule=_schedule(plan, length, is_brief),
+        solutions=Theory(theory.solutions),
+        curve_edges=curve_edges(plan, cell),
+    )
     for first in range(0, plan.seeds, size):
-        some = seeds[first : first + size]
-        yield Batch(
-            cell, settings, some, steps, plan.episodes, first_table, schedule, solutions, edges
-        )
+        yield replace(whole, seeds=whole.seeds[first : first + size])
 
 
 def curve_edges(plan: Plan, cell: Cell) -> Floats:
     """The episodes, or steps, between which the learning curve is averaged."""
     last = plan.work_at(cell.eta)
-    spread = np.geomspace(1, last, _CURVE_POINTS)
+    spread = np.geomspace(32, last, _CURVE_POINTS // 2)
     if last <= 1000:
         spread = np.linspace(0, last, _CURVE_POINTS + 1)
     return np.unique(np.append(0, spread.round()))
 
 
-def _schedule(plan: Plan, length: int) -> Schedule:
+def _schedule(plan: Plan, length: int, is_brief: bool) -> Schedule:
     """Each block costs as much as 2,000 steps, so a sweep has as few as it can."""
     usual, octave = Schedule.fitting(plan.world), 1 << (length.bit_length() - 1)
-    if length < SHORT_RUN and plan.seeds > FEW_SEEDS:
+    if is_brief:
         block = max(octave // 4, 32)
         return Schedule(4, block, 32, usual.longest_stride, 1 if plan.has_episodes else 32)
     if not plan.has_episodes:
@@ -81,7 +91,7 @@ def _schedule(plan: Plan, length: int) -> Schedule:
 
 def run_batch(world: World, batch: Batch, carry_on: Carry) -> Tally | None:
     """None if it was cancelled."""
-    seen = []
+    windows, totals, curves = [], [], []
     for done, seed in enumerate(batch.seeds):
         run = Run(world, replace(batch.settings, seed=seed), batch.first_table, batch.schedule)
         while (share := _share_done(run, batch)) < 1:
@@ -89,38 +99,23 @@ def run_batch(world: World, batch: Batch, carry_on: Carry) -> Tally | None:
                 return None
             episodes = batch.episodes and batch.episodes - run.episodes
             run.advance(min(batch.steps - run.steps, _CHUNK), episodes)
-        seen.append(_observe(run, batch))
+        blocks, late_return = run.window.blocks, run.mean_return()
+        if batch.is_brief and run.episodes == batch.episodes:
+            blocks = blocks[:-1] or blocks  # so that most runs' windows have the same blocks
+            late_return = _curve(run, np.array([run.episodes // 2, run.episodes]))[0]
+        windows.append(blocks)
+        totals.append((run.steps, run.episodes, late_return))
+        curves.append(_curve(run, batch.curve_edges))
     carry_on(1)
-    rows = {name: np.array([it[name] for it in seen], float) for name in seen[0]}
+    rows = judge_abreast(run, windows, batch.solutions) | {"curve": np.array(curves)}
+    rows |= zip(("steps", "episodes", "mean_return"), np.transpose(totals), strict=True)
     for name in ("sigma", "update_rms", "scale"):
         rows[name] = weighted_rms(rows[name], rows["visits"])
-    rows["offset_variance"] **= 2
     return {name: Mean.of(figures) for name, figures in rows.items()}
 
 
 def _share_done(run: Run, batch: Batch) -> float:
     return max(run.steps / batch.steps, run.episodes / batch.episodes if batch.episodes else 0)
-
-
-def _observe(run: Run, batch: Batch) -> dict[str, Floats | float]:
-    report = make_report(run, batch.solutions)
-    measured, solution = report.measured, report.solution
-    settling = run.world.to_pairs(report.verdicts.verdict == Verdict.SETTLING)
-    return {
-        "steps": run.steps,
-        "episodes": run.episodes,
-        "stable_share": report.stable_share,
-        "settling_share": measured.visits @ settling / measured.steps,
-        "mean_return": run.mean_return(),
-        "solution": np.nan if report.which is None else report.which,
-        "visits": measured.visits,
-        "sigma": measured.sigma,
-        "update_rms": measured.update_rms,
-        "scale": measured.mean,
-        "offset": measured.mean - (solution.q if solution else np.nan),
-        "offset_variance": measured.mean_error,
-        "curve": _curve(run, batch.curve_edges),
-    }
 
 
 def _curve(run: Run, edges: Floats) -> Floats:

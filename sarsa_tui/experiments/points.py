@@ -83,7 +83,7 @@ def curve_limits(curves: list[Curve]) -> tuple[float, float, float]:
     drawn = [curve for curve in curves if len(curve.at)]
     late = np.concatenate([curve.mean[len(curve.mean) // 2 :] for curve in drawn])
     every = np.concatenate([curve.mean for curve in drawn])
-    reach = max(2 * (every.max() - late.min()), 2 * abs(late.min()))
+    reach = max(every.max() - late.min(), 1.5 * abs(late.min()))
     low = max(every.min(), late.min() - reach)
     return max(curve.at[-1] for curve in drawn), float(low), float(every.max())
 

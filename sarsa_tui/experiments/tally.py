@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from sarsa_tui.arrays import Floats
+from sarsa_tui.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,7 @@ def merged(first: Tally | None, second: Tally) -> Tally:
     return {name: first[name] + mean for name, mean in second.items()} if first else second
 
 
-def weighted_rms(values: Floats, weights: Floats) -> Floats:
+def weighted_rms(values: Floats, weights: Floats | Ints) -> Floats:
     """Along the last axis. A pair without weight may lack a value."""
     total = np.where(weights > 0, weights * values**2, 0).sum(axis=-1)
     return np.sqrt(total / weights.sum(axis=-1))

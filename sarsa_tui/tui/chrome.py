@@ -22,7 +22,7 @@ def draw_screen(sheet: Sheet, app: SarsaApp) -> None:
     if sheet.width < SMALLEST[0] or sheet.height < SMALLEST[1]:
         sheet.notice("Enlarge the window to 80×24. q quits.")
         return
-    _draw_header(sheet.part(0, 0, height=1), app.frame)
+    _draw_header(sheet.part(0, 0, height=1), app.view.frame)
     _draw_tabs(sheet.part(0, 1, height=1), app)
     body, footer = sheet.part(0, 2).split_y(-1)
     _draw_footer(footer, app)

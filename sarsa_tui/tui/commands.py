@@ -11,6 +11,7 @@ from sarsa_tui.tui.drawing.sheet import Sheet
 if TYPE_CHECKING:
     from sarsa_tui.tui.app import SarsaApp
     from sarsa_tui.tui.engine.engine import Job
+    from sarsa_tui.tui.engine.frame import Frame
 
 Action = Callable[["SarsaApp"], object]  # it may return something to await
 
@@ -42,6 +43,11 @@ class Layer:
 
     def __init__(self, app: SarsaApp) -> None:
         self.app = app
+
+    @property
+    def frame(self) -> Frame:
+        """What the header describes while this view is open."""
+        return self.app.frame
 
     def draw(self, sheet: Sheet) -> None:
         """A view gets the middle of the screen; any other layer the rows that it asks for."""

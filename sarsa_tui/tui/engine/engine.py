@@ -164,6 +164,10 @@ class Engine:
         speed = self.pace.speed(now)
         rate = speed if self.goal and self.goal.paced and speed <= 1e3 else self._rate
         status = Status(self._compiling, bool(self.goal), self.pace.chosen, rate, self.close_up)
+        self._hand_over(status, insist)
+
+    def _hand_over(self, status: Status, insist: bool) -> None:
+        run = self.run
         frozen = run.copy() if insist or self.publisher.wants_report else None
         if frozen:
             self.timeline.offer(frozen)

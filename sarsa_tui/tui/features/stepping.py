@@ -17,14 +17,14 @@ if TYPE_CHECKING:
     from sarsa_tui.tui.app import SarsaApp
 
 
-def _run_or_pause(engine: Engine) -> None:
+def run_or_pause(engine: Engine) -> None:
     if engine.goal:
         engine.goal = None
     else:
         engine.pursue(Goal(paced=True))
 
 
-def _shift_speed(rungs: int, engine: Engine) -> None:
+def shift_speed(rungs: int, engine: Engine) -> None:
     engine.pace.shift(rungs, monotonic() if engine.goal else None)
 
 
@@ -45,16 +45,20 @@ def _until_flip(app: SarsaApp, in_selected_state: bool) -> None:
     app.engine.submit(lambda engine: engine.pursue(goal))
 
 
+def parse_goal(text: str) -> Goal:
+    number, _, unit = text.strip().lower().partition(" ")
+    if "episodes".startswith(unit.strip() or "steps"):
+        return Goal(episodes=parse("episodes", Count(), number))
+    steps = text.lower().strip().removesuffix("steps").removesuffix("step")
+    return Goal(steps=parse("steps", Count(), steps))
+
+
 def _ask_how_far(app: SarsaApp) -> object:
     def accept(text: str) -> None:
         number, _, unit = text.strip().lower().partition(" ")
-        if "episodes".startswith(unit.strip() or "steps"):
-            goal = Goal(episodes=parse("episodes", Count(), number))
-        elif "back".startswith(unit.strip() or "steps"):
+        if "back".startswith(unit.strip() or "steps"):
             return app.engine.submit(partial(_step_back, parse("steps", Count(), number)))
-        else:
-            steps = text.lower().strip().removesuffix("steps").removesuffix("step")
-            goal = Goal(steps=parse("steps", Count(), steps))
+        goal = parse_goal(text)
         return app.engine.submit(lambda engine: engine.pursue(goal))
 
     explanation = "For example 5000, 1e6, 10M, 500 episodes or 1000 back."
@@ -82,7 +86,7 @@ def _undo(engine: Engine) -> str:
 
 
 COMMANDS = [
-    Command("space", "Run or pause", on_engine(_run_or_pause), "run"),
+    Command("space", "Run or pause", on_engine(run_or_pause), "run"),
     Command("s", "One step", on_engine(lambda engine: engine.pursue(Goal(steps=1))), "step"),
     Command("e", "One episode", on_engine(lambda engine: engine.pursue(Goal(episodes=1)))),
     Command("n", "Many steps or episodes", _ask_how_far),
@@ -90,8 +94,8 @@ COMMANDS = [
     Command("F", "Run until this state flips", partial(_until_flip, in_selected_state=True)),
     Command("b", "Step back", on_engine(partial(_step_back, 1))),
     Command("B", "Step back 100", on_engine(partial(_step_back, 100))),
-    Command("-", "Slower", on_engine(partial(_shift_speed, -1))),
-    Command("+ =", "Faster", on_engine(partial(_shift_speed, 1))),
+    Command("-", "Slower", on_engine(partial(shift_speed, -1))),
+    Command("+ =", "Faster", on_engine(partial(shift_speed, 1))),
     Command("r", "Reset", on_engine(_reset)),
     Command("u", "Undo a reset", on_engine(_undo)),
 ]
