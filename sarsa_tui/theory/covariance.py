@@ -12,6 +12,7 @@ from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import diags_array
+from scipy.sparse.csgraph import dijkstra
 from scipy.sparse.linalg import LinearOperator, bicgstab
 
 from sarsa_tui.arrays import Floats
@@ -19,6 +20,7 @@ from sarsa_tui.theory.linear import Resolvent, Unsolved
 from sarsa_tui.theory.linearised import Linearised
 
 _TOLERANCE = 1e-7
+_PRODUCTS_PER_STEP = 4  # corridors take 4.5 to 6 products for each cell
 _BLOCK = 200_000  # entries of Y that are made at a time, so that they stay in the processor's cache
 
 
@@ -31,8 +33,9 @@ def covariance(near: Linearised, checkpoint: Callable[[], None]) -> Floats:
     own = (np.sqrt(near.v / 2) * _inverse(pair_size)) ** 2
     pace = near.d[:, None] / np.add.outer(near.d, near.d)
     blocks = [(s, x, moves[x], slope[s, x]) for s, x in _blocks(near)]
-    # Long corridors need a step for each cell. This gives up on them within about a minute.
-    budget = iter(range(int(np.clip(4e9 / pace.size, 800, 20_000))))
+    # About a minute's work; but where that cannot be enough, only a try in case nothing is noisy.
+    products = int(np.clip(4e9 / pace.size, 800, 20_000))
+    budget = iter(range(products if _PRODUCTS_PER_STEP * _reach(near) < products else 10))
 
     def left_side(flat: Floats) -> Floats:
         checkpoint()
@@ -53,6 +56,17 @@ def covariance(near: Linearised, checkpoint: Callable[[], None]) -> Floats:
     if slope.min() < 0:
         _check_stable(scaled)
     return near.settings.eta * pair_size[:, None] * scaled * pair_size
+
+
+def _reach(near: Linearised) -> float:
+    """How many steps a fluctuation travels: across the world, or until the discount ends it."""
+    links, gamma = abs(near.slope) @ near.moves, near.settings.gamma
+    far, steps = 0, np.zeros(1)
+    for _ in range(2):  # the state farthest from any other is at one end
+        steps = dijkstra(links, directed=False, indices=far, unweighted=True)
+        far = int(np.where(np.isfinite(steps), steps, 0).argmax())
+    faded = 1.5 * np.log(_TOLERANCE) / np.log(gamma) if gamma < 1 else np.inf  # 1.5 is measured
+    return float(min(steps[far], faded))
 
 
 def _blocks(near: Linearised) -> list[tuple[slice, slice]]:

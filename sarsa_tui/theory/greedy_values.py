@@ -63,6 +63,8 @@ def greedy_values(problem: Problem, share: Floats, enough: int = _ROUNDS) -> Val
     unbounded, caution = np.zeros(world.n_states, bool), 1
     for round_ in range(_ROUNDS):
         weights = _weights(world, choice, share)
+        if problem.gamma == 1 and (share > 1).any():
+            _check_finishes(graph, choice, weights)
         solve = Resolvent(problem.flow(weights))
         value = solve(world.state_sum(weights * world.mean_reward))
         if round_ == 0 and (quits := problem.stops & (value < 0)).any():
@@ -86,6 +88,13 @@ def greedy_values(problem: Problem, share: Floats, enough: int = _ROUNDS) -> Val
         choice = better
     solve.check_horizon()
     raise Unsolved("policy iteration did not settle")
+
+
+def _check_finishes(graph: Graph, choice: Ints, weights: Floats) -> None:
+    """Exploring only the other actions at ε = 1, the agent never takes the way out."""
+    if not graph.can_finish(weights > ROUNDING, choice == STOP).all():
+        reason = "never taking its greedy action, the agent can wander for ever; lower ε or γ"
+        raise Unsolved(reason)
 
 
 def _loops(graph: Graph, choice: Ints) -> tuple[Bools, Bools]:

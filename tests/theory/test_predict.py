@@ -176,3 +176,11 @@ def test_every_bundled_world_has_predictions_with_its_own_settings(name):
     assert prediction.occupancy.sum() == approx(1)
     assert np.array_equal(np.isfinite(prediction.sigma), prediction.occupancy > 0)
     assert np.array_equal(np.isfinite(prediction.shift.total), prediction.occupancy > 0)
+
+
+def test_a_long_corridor_is_given_up_after_a_few_products():
+    world, settings, theory = solved(grid("S" + "." * 498 + "+", step_reward=-0.04), gamma=1)
+    asked = []
+    theory = predict(world, settings, theory, cancelled=lambda: asked.append(1))
+    assert "travel too far" in theory.prediction_note
+    assert len(asked) < 20

@@ -196,3 +196,9 @@ def test_undiscounted_optimum_is_the_best_of_all_policies(seed):
     best = np.array([max(total(int(name), choice) for choice in choices) for name in names])
     found = theory.solutions[0].value if theory.solutions else np.full(len(names), np.nan)
     assert found == approx(np.where(np.isfinite(best), best, np.nan), nan_ok=True)
+
+
+def test_an_agent_that_never_takes_its_greedy_action_never_leaves_the_cliff():
+    *_, theory = solved("cliff", epsilon=1, explore="others")
+    assert not theory.solutions
+    assert "wander for ever" in theory.solution_note
