@@ -31,7 +31,7 @@ def fit(value: float, width: int, decimals: int = 3) -> str:
 
 def small(value: float, width: int = 7) -> str:
     """Two significant digits, for sizes that span many powers of ten."""
-    text = short(value, 2)
+    text = _typeset(f"{value:#.2g}") if 1e-3 <= abs(value) < 9.9 else short(value, 2)
     if len(text) > width and abs(value) < 1:
         powers = (_typeset(f"{value:.{places}e}") for places in (1, 0))
         return next((text for text in powers if len(text) <= width), "≈0")

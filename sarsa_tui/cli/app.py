@@ -1,5 +1,6 @@
 """`sarsa-tui [WORLD]` and `sarsa-tui tour`: the app."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import Any
@@ -16,14 +17,15 @@ from sarsa_tui.worlds.bundled import DEFAULT_WORLD
 @world_options()
 def app(world: str, **options: Any) -> None:
     """Open the app (the default)."""
-    from sarsa_tui.learning.opening import LOAD_OPTIONS, open_run
+    from sarsa_tui.learning.opening import open_run
 
     run = open_run(world, **options)
     require_terminal()
+    gc.disable()  # until the launch: imports make no garbage, and are quicker without
     from sarsa_tui.tui.app import SarsaApp
     from sarsa_tui.tui.launch import launch
 
-    launch(SarsaApp(run, {name: options[name] for name in LOAD_OPTIONS}))
+    launch(SarsaApp(run))
 
 
 @click.command()

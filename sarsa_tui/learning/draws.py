@@ -95,7 +95,8 @@ def model_of(world: World, start: str) -> Model:
     slots["threshold"] = (mass * 2**32).round()
     slots["outcomes"] = outcome | outcome[alias] << HALF_WIDTH
     slots["next_states"] = next_state | next_state[alias] << HALF_WIDTH
-    reward, noise = np.array(world.reward, float), np.array(world.noise, float)
+    reward = np.array(world.reward, float)
+    noise = np.array(world.noise if world.noise.any() else [], float)
     return Model(first_slot.astype(np.uint32), uint64(width), slots, reward, noise, RETURN_EDGES)
 
 

@@ -50,7 +50,7 @@ class Model(NamedTuple):
     width: np.uint64  # the number of slots of every pair; 0 if they differ
     slots: Records
     reward: Floats
-    noise: Floats
+    noise: Floats  # empty if there is none, which saves a large world one cache miss a step
     return_edges: Ints
 
 

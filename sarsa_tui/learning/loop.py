@@ -79,7 +79,7 @@ def _learn(
         bits = draw(key, step, MOVE)
         outcome, next_state = draw_outcome(model, pair, bits)
         reward = model.reward[outcome]
-        if model.noise[outcome] > 0:
+        if len(model.noise) and model.noise[outcome] > 0:
             reward += model.noise[outcome] * gaussian(draw(key, step, NOISE))
         next_pair: Bits = NOBODY
         next_value, next_top = 0.0, 0.0

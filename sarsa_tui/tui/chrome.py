@@ -97,8 +97,8 @@ def _draw_tabs(sheet: Sheet, app: SarsaApp) -> None:
 
 def _draw_footer(sheet: Sheet, app: SarsaApp) -> None:
     sheet.shade("bar")
-    active = {id(app.command_for(command.keys.split()[0])) for command in app.commands}
-    listed = [command for command in app.commands if command.footer and id(command) in active]
+    owners = {key: it for it in reversed(app.commands) for key in it.keys.split()}
+    listed = [it for it in app.commands if it.footer and owners[it.keys.split()[0]] is it]
     listed[:-2] = sorted(listed[:-2], key=lambda command: command in app.views[0].commands)
     groups = [list(group) for _, group in groupby(listed, lambda command: command.footer)]
     pinned, rest = groups[-2:], groups[:-2]  # help and quit

@@ -11,8 +11,9 @@ from sarsa_tui.tui.app import SarsaApp
 
 def launch(app: SarsaApp) -> NoReturn:
     # The engine needs the GIL only for moments, and should not wait 5 ms for each of them.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
     gc.freeze()  # full collections over all that was imported would make the screen stutter
+    gc.enable()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda number, _: app.exit(return_code=128 + number))
     app.run()

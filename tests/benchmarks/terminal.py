@@ -16,6 +16,7 @@ def in_terminal(*arguments, columns=140, rows=40, **environment):
     ours, theirs = pty.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
     environment = os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor"} | environment
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an install has its bytecode
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
     process = subprocess.Popen([sys.executable, *arguments], env=environment, **streams)
     os.close(theirs)

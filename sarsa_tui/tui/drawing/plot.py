@@ -51,7 +51,7 @@ class Axis:
                 if len(values) <= most:
                     break
             values = values[:: math.ceil(len(values) / most) or 1]
-            return [(value, (self.write or numbers.small)(value)) for value in values]
+            return [(value, (self.write or numbers.short)(value)) for value in values]
         unit = _round_up((self.high - self.low) / most)
         first, last = math.ceil(self.low / unit - 1e-9), math.floor(self.high / unit + 1e-9)
         values = [n * unit for n in range(first, last + 1)]

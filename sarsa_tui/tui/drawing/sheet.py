@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 from rich.cells import cell_len, set_cell_size
@@ -21,7 +22,7 @@ class Page:
     targets: list[tuple["Sheet", Click]]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Sheet:
     page: Page
     left: int
@@ -133,9 +134,8 @@ def bar(share: float, width: int) -> str:
     return "█" * whole + " ▏▎▍▌▋▊▉"[rest].strip()
 
 
+@lru_cache(maxsize=4096)
 def _cells(text: str) -> list[str]:
-    if text.isascii() or max(text) < "\u0300" or set(map(cell_len, text)) == {1}:
-        return list(text)
     cells: list[str] = []
     for char in text:
         if width := cell_len(char):

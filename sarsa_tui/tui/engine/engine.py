@@ -52,7 +52,7 @@ class Engine:
         self.pace, self.timeline = Pace(), Timeline()
         self.publisher = Publisher(run, listener.frame_ready, listener.crash)
         self.theorist = Theorist(lambda: self.submit(_nothing), listener.crash)
-        self.close_up = True
+        self.close_up = not run.steps
         self._listener, self._jobs = listener, Queue[Job]()
         self._open, self._compiling = True, True
         self._chunk, self._rate = _FIRST_CHUNK, 0.0
@@ -80,7 +80,7 @@ class Engine:
         return not busy and not self._jobs.unfinished_tasks and not self.publisher.worker.busy
 
     def replace(self, run: Run) -> None:
-        self.dropped, self.run, self.close_up = self.run, run, not self.goal
+        self.dropped, self.run, self.close_up = self.run, run, not run.steps
         if not (self.goal and self.goal.paced):
             self.goal = None
         self.timeline.restart(run)

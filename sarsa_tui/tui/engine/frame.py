@@ -15,7 +15,7 @@ class Status:
     running: bool = False
     speed: float | None = None  # steps a second that the user asked for; None: automatic
     rate: float = 0.0  # steps a second that are being made
-    close_up: bool = True  # slow enough to follow single steps
+    close_up: bool = False  # slow enough to follow single steps
 
 
 @dataclass(frozen=True, eq=False)

@@ -36,10 +36,14 @@ class Publisher:
         with self._lock:
             self._newest = now, status, _epoch(run)
             is_quick = frozen is not None and self._report_seconds < _QUICK_SECONDS
-            if not is_quick and _epoch(run) == _epoch(self.frame.report.run):
+            shown = self.frame.report.run
+            is_new = _epoch(run) != _epoch(shown) or run.steps < shown.steps
+            if not is_quick and not is_new:
                 self.frame = replace(self.frame, now=now, status=status)
                 self._on_frame()
-        if frozen:
+        if frozen and is_new:  # no frame can be shown without it, so it jumps the queue
+            self._report(frozen, answer)
+        elif frozen:
             self.worker.request(partial(self._report, frozen, answer))
 
     def _report(self, frozen: Run, answer: Answer) -> None:
@@ -50,7 +54,7 @@ class Publisher:
         self._rested_at = monotonic() + _REST_PER_WORK * self._report_seconds
         with self._lock:
             now, status, epoch = self._newest
-            if epoch == _epoch(frozen):
+            if epoch == _epoch(frozen) and frozen.steps <= now.steps:
                 self.frame = Frame(report, now, status, answer.optimal)
                 self._on_frame()
 

@@ -180,8 +180,8 @@ class _Painter:
         return self.arrows[self.world.pair_action[pairs][best.argmax()]], "theory bold reverse"
 
     def _paint_values(self, cell: Sheet, pairs: slice, values: list[float]) -> None:
-        side, middle, top = min((cell.width - 3) // 2, 6), cell.height // 2, max(values)
-        inset = int(cell.width >= 17)
+        inset, middle, top = int(cell.width >= 15), cell.height // 2, max(values)
+        side = min((cell.width - 3) // 2 - inset, 6)
         for pair, value in enumerate(values, pairs.start):
             way = self.world.action_name(pair)
             is_side = way in ("left", "right")

@@ -64,7 +64,7 @@ def draw_history(sheet: Sheet, frame: Frame, focus: Focus, close_up: bool) -> No
         sheet.write(plot.area.left - sheet.left + column, sheet.height - 1, "▴", "unstable")
 
     free = list(range(side.height))
-    for action in drawn[: side.height]:
+    for action in sorted(drawn[: side.height], key=lambda it: trace.values[-1, it] >= plot.y.low):
         row = plot.cell(1, trace.values[-1, action])[1]
         free.remove(row := min(free, key=lambda it: (abs(it - row), -it)))
         side.write(1, row, labels[action], action_ink(world, pairs.start + action) + " bold")

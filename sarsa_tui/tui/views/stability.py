@@ -1,13 +1,15 @@
 """Stability: each state's lead against its fluctuation, and the selected state's leads in full."""
 
-from functools import partial
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from sarsa_tui import numbers
+from sarsa_tui.analysis.report import Report
 from sarsa_tui.analysis.sentences import explain_verdict
 from sarsa_tui.analysis.verdicts import Verdict
-from sarsa_tui.arrays import Floats
+from sarsa_tui.arrays import Floats, Ints
 from sarsa_tui.learning.window import joined
 from sarsa_tui.theory.results import STABLE_MARGIN
 from sarsa_tui.tui.commands import Layer
@@ -19,6 +21,7 @@ from sarsa_tui.tui.panes.colouring import colouring
 from sarsa_tui.tui.symbols import MARKS, action_label, state_label, verdict_ink, verdict_span
 
 _MOST_NAMED = 30
+_POINTS = [(MARKS[it] if MARKS[it] in "✓!=" else "○", verdict_ink(it) + " bold") for it in Verdict]
 
 
 class Stability(Layer):
@@ -30,50 +33,63 @@ class Stability(Layer):
         _draw_leads(histogram, self.app.frame, self.app.selection)
 
 
-def _draw_points(sheet: Sheet, frame: Frame, focus: Focus) -> None:
-    report, ranking = frame.report, frame.report.ranking
-    legend = colouring(report, 0).legend(sheet.width - 4)
-    inside = sheet.box(
-        "Lead over the rival ↑", (" · its fluctuation →", "dim"), foot=legend, margin=0
-    )
-    states = np.flatnonzero(
-        (ranking.rival_lead > 0) & (report.verdicts.verdict != Verdict.UNVISITED)
-    )
+class _Cloud(NamedTuple):
+    states: Ints  # the least stable last, so that they show where points share a cell
+    sigmas: Floats
+    leads: Floats
+    x: Axis
+    y: Axis
+
+
+@lru_cache(maxsize=1)
+def _cloud(report: Report) -> _Cloud | None:
+    ranking, verdicts = report.ranking, report.verdicts.verdict
+    states = np.flatnonzero((ranking.rival_lead > 0) & (verdicts != Verdict.UNVISITED))
     if not len(states):
-        return inside.notice("Each state appears here once its best action leads.")
+        return None
+    states = states[np.argsort(-verdicts[states].astype(np.int8), kind="stable")]
     leads, sigmas = ranking.rival_lead[states], ranking.rival_sigma[states]
     # What hardly fluctuates sits at the edge. The margin line always crosses the plot.
     leads = np.maximum(leads, leads.max() * 1e-5)
     sigmas = np.maximum(sigmas, min(leads.min() / 100, leads.max() * 1e-4))
     x = Axis.around(sigmas, np.median(leads) / STABLE_MARGIN, log=True)
-    plot = Plot(inside, x, Axis.around(leads, log=True))
-    edge = np.array([x.low, x.high])
+    return _Cloud(states, sigmas, leads, x, Axis.around(leads, log=True))
+
+
+def _draw_points(sheet: Sheet, frame: Frame, focus: Focus) -> None:
+    report, title = frame.report, ("Lead over the rival ↑", (" · its fluctuation →", "dim"))
+    inside = sheet.box(*title, foot=colouring(report, 0).legend(sheet.width - 4), margin=0)
+    if not (cloud := _cloud(report)):
+        return inside.notice("Each state appears here once its best action leads.")
+    plot, edge = Plot(inside, cloud.x, cloud.y), np.array([cloud.x.low, cloud.x.high])
     plot.line(edge, STABLE_MARGIN * edge, "dim", dashed=True)
     plot.area.write(1, 0, f"margin above {STABLE_MARGIN:g}", "dim italic")
     plot.area.right(plot.area.height - 1, (f"margin below {STABLE_MARGIN:g}", "dim italic"))
 
-    columns, rows = plot.cells(sigmas, leads)
-    shown = np.full((plot.area.height + 1, plot.area.width + 1), -1)
-    worst_last = np.argsort(-report.verdicts.verdict[states], kind="stable")
-    shown[rows[worst_last], columns[worst_last]] = states[worst_last]
-    shown[rows[states == focus.state], columns[states == focus.state]] = focus.state
-    places = np.argwhere(shown >= 0).tolist()
-    for row, column in sorted(places, key=lambda place: shown[tuple(place)] == focus.state):
-        state = int(shown[row, column])
-        is_selected, verdict = state == focus.state, report.verdicts[state]
-        name = state_label(frame.world, state, 10)
-        has_room = (shown[row, column + 1 : column + len(name) + 2] < 0).all()
-        has_room &= not (shown[row, max(column - 10, 0) : column] == focus.state).any()
-        ink = verdict_ink(verdict) + " bold" + " reverse" * is_selected
-        plot.area.write(column, row, MARKS[verdict] if MARKS[verdict] in "✓!=" else "○", ink)
-        if is_selected or (has_room and len(states) <= _MOST_NAMED):
-            start = column + 1 if column + len(name) < plot.area.width else column - len(name)
-            plot.area.write(start, row, name, ink if is_selected else "dim")
+    area, states, (columns, rows) = plot.area, cloud.states, plot.cells(cloud.sigmas, cloud.leads)
+    verdicts = np.full((area.height + 1, area.width + 1), -1)
+    verdicts[rows, columns] = report.verdicts.verdict[states]
+    for row, column in np.argwhere(verdicts >= 0).tolist():
+        area.write(column, row, *_POINTS[verdicts[row, column]])
+
+    is_selected, is_taken = states == focus.state, verdicts >= 0
+    for point in np.argsort(~is_selected)[
+        : _MOST_NAMED if len(states) <= _MOST_NAMED else is_selected.sum()
+    ]:
+        name, column, row = state_label(frame.world, states[point], 10), columns[point], rows[point]
+        start = column + 1 if column + len(name) < area.width else column - len(name)
+        if is_selected[point]:
+            mark, ink = _POINTS[report.verdicts[focus.state]]
+            area.write(column, row, mark, ink + " reverse")
+            area.write(start, row, name, ink + " reverse")
+        elif not is_taken[row, start : start + len(name) + 1].any():
+            area.write(start, row, name, "dim")
+        is_taken[row, start : start + len(name)] = True
 
     def select(column: int, row: int) -> None:
         focus.select(int(states[np.hypot(columns - column, 2 * (rows - row)).argmin()]))
 
-    return plot.area.on_click(select)
+    return area.on_click(select)
 
 
 def _draw_leads(sheet: Sheet, frame: Frame, focus: Focus) -> None:
