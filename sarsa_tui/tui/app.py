@@ -25,9 +25,8 @@ class SarsaApp(App[None]):
     TITLE = "sarsa-tui"
     CSS_PATH = "dialogs.tcss"
 
-    def __init__(self, run: Run, load_options: dict[str, object] | None = None) -> None:
+    def __init__(self, run: Run) -> None:
         super().__init__()
-        self.load_options = load_options or {}  # what the user supplied for the world's file
         self.engine = Engine(run, self)
         self.frame = self.engine.publisher.frame
         self.selection: Focus = Focus(run.world, int(run.world.start.argmax()))

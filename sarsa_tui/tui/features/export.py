@@ -39,6 +39,7 @@ class Export(WriteDialog):
             Output("The learning curve as CSV", "-curve.csv", lambda it: export.curve_csv(it.run)),
             Output(f"Q in {state_label(world, state)} over time as CSV", "-history.csv", history),
             Output("The screen as SVG", ".svg", lambda _: picture),
+            Output("The command below as text", "-command.txt", _command),
         ]
         super().__init__(app, "Export", outputs)
         self._command = Static("\n", id="command", markup=False)
@@ -52,10 +53,17 @@ class Export(WriteDialog):
 
     def _find_command(self, engine: Engine) -> None:
         try:
-            text = f"This command reproduces the run:\n{export.command_line(engine.run)}"
+            text = f"This command reproduces the run:\n{_command(engine).strip()}"
         except InputError as error:
-            text = f"No command reproduces the run: {error}. S saves it as it is."
+            text = str(error)
         self.post_message(events.Callback(partial(self._command.update, text)))
+
+
+def _command(engine: Engine) -> str:
+    try:
+        return export.command_line(engine.run) + "\n"
+    except InputError as error:
+        raise InputError(f"No command reproduces the run: {error}. S saves it as it is.") from None
 
 
 def _report(engine: Engine) -> Report:

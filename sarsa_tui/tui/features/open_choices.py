@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from rich.text import Text
 
-from sarsa_tui.learning.opening import open_world
+from sarsa_tui.learning.opening import open_run, open_world, saved_run_file
 from sarsa_tui.tui.features.origin import describe
 from sarsa_tui.worlds.bundled import bundled_worlds
 from sarsa_tui.worlds.load import world_file
@@ -54,10 +54,9 @@ def _listing(folder: str) -> list[Choice]:
     names.sort(key=lambda name: (not name.endswith(os.sep), name.lower()))
     prefix = folder and folder.rstrip(os.sep) + os.sep
     above = os.path.normpath(os.path.expanduser(prefix) + os.pardir)  # noqa: PTH111
-    up = Choice(os.pardir + os.sep, "" if above == os.curdir else above.rstrip(os.sep) + os.sep)
     shadowed = () if folder else bundled_worlds()
     return [
-        up if up.source else up._replace(source=os.curdir + os.sep),
+        Choice(os.pardir + os.sep, above.rstrip(os.sep) + os.sep),
         *(Choice(it, (os.curdir + os.sep if it in shadowed else prefix) + it) for it in names),
     ]
 
@@ -81,4 +80,7 @@ def preview(choice: Choice, options: dict[str, Any]) -> Text:
         size = 0  # opening it gives the reason
     if size > _LARGEST_PREVIEW:
         return Text(f"{size / 1e6:,.0f} MB: too large to preview. Enter opens it.")
+    if saved_run_file(choice.source):
+        run = open_run(choice.source, **options)
+        return Text(f"A saved run, at step {run.steps:,}\n\n") + describe(run.world, run.settings)
     return describe(*open_world(choice.source, **options))

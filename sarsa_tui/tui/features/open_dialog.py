@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from sarsa_tui.tui.app import SarsaApp
 
 _SUPPLIED = {"gamma": "discount γ", "start": "start", "slip": "slip", "step_reward": "step reward"}
+_PATIENCE_SECONDS = 0.2
 _ROWS_MOVED = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
 
 
@@ -33,7 +34,7 @@ class Open(Dialog):
     Open #middle { height: 1fr; margin: 1 0; }
     Open OptionList { width: 26; height: 1fr; max-height: 100%; background: $background; }
     Open OptionList { text-wrap: nowrap; text-overflow: ellipsis; }
-    Open OptionList > .option-list--option-highlighted { text-style: bold reverse !important; }
+    Open OptionList > .option-list--option-highlighted { text-style: bold; }
     Open #about { margin-left: 2; }
     Open OptionList, Open #about { scrollbar-size-vertical: 1; }
     Open #supplied { height: 1; }
@@ -54,6 +55,7 @@ class Open(Dialog):
         self._fields = {name: Input(compact=True) for name in _SUPPLIED}
         self._typed: str | None = None
         self._choices: list[Choice] = []
+        self._previewed: object = None
         self._refused: object = None  # the request that the preview could not open
 
     def content(self) -> ComposeResult:
@@ -119,10 +121,17 @@ class Open(Dialog):
             self.post_message(events.Callback(partial(self._show, request, text, is_refused)))
 
         self._previewer.request(look)
+        self.set_timer(_PATIENCE_SECONDS, self._admit_to_waiting)
+
+    def _admit_to_waiting(self) -> None:
+        """Or the last preview would pass for this entry's."""
+        if self._previewed != self._request():
+            self._previewed = self._refused = None
+            self._preview.remove_class("refusal").update("Reading…")
 
     def _show(self, request: object, text: Text, is_refused: bool) -> None:
         if request == self._request():
-            self._refused = request if is_refused else None
+            self._previewed, self._refused = request, request if is_refused else None
             self._preview.set_class(is_refused, "refusal").update(text)
 
 

@@ -16,7 +16,6 @@ from sarsa_tui.tui.commands import Layer
 from sarsa_tui.tui.engine.engine import Engine
 from sarsa_tui.tui.features.origin import announcement
 from sarsa_tui.tui.features.unsaved import guard
-from sarsa_tui.worlds.world import About
 
 if TYPE_CHECKING:
     from sarsa_tui.tui.app import SarsaApp
@@ -46,15 +45,15 @@ class Watcher(Layer):
                 if now == last and now != handled:
                     handled = now
                     if now[1] != about.stamp:
-                        self.app.soon(partial(self._offer, about))
+                        self.app.soon(partial(self._offer, about.file))
                 last = now
 
-    def _offer(self, about: About) -> None:
-        guard(self.app, partial(self.app.engine.submit, partial(_reload, about)), _QUESTION)
+    def _offer(self, file: str) -> None:
+        guard(self.app, partial(self.app.engine.submit, partial(_reload, file)), _QUESTION)
 
 
-def _reload(about: About, engine: Engine) -> str | None:
-    if engine.run.world.about != about:
+def _reload(file: str, engine: Engine) -> str | None:
+    if (about := engine.run.world.about).file != file:
         return None  # another world has been opened meanwhile
     try:
         world, _ = open_world(about.file, **dict(about.options))

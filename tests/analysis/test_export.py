@@ -1,0 +1,102 @@
+import csv
+import io
+import json
+import os
+import shlex
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+import sarsa_tui
+from sarsa_tui import InputError, Run, open_run
+from sarsa_tui.analysis.export import command_line, curve_csv, history_csv
+from sarsa_tui.cli import commands
+from tests.support import arms, world_of
+
+
+def read(text):
+    """As a spreadsheet that respects quotes does: what is not quoted must be a number."""
+    text = text.removeprefix("\ufeff").replace("True", "1").replace("False", "0")
+    return list(csv.reader(io.StringIO(text), quoting=csv.QUOTE_NONNUMERIC))
+
+
+def test_the_csv_holds_the_figures_of_the_json():
+    words = ["run", "slippery-4x3", "--steps", "5000"]
+    table, document = (
+        CliRunner().invoke(commands, [*words, it]).stdout for it in ("--csv", "--json")
+    )
+    header, *rows = read(table)
+    pairs = [(it, action) for it in json.loads(document)["states"] for action in it["actions"]]
+    assert len(set(header)) == len(header)
+    for row, (state, action) in zip(rows, pairs, strict=True):
+        assert row[:2] == [state["name"], action["name"]]
+        for name, value in zip(header[2:], row[2:], strict=True):
+            expected = action[name] if name in action else state[name.removeprefix("state_")]
+            assert value == ("" if expected is None else expected)
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [(it, f"'{it}") for it in ("=1+1", "+A1", "-2+3", "@SUM(1)", " =1")]
+    + [(it, it) for it in ("1,2", "-1", 'a"b', "x;=1", "état")],
+)
+def test_names_stay_text_and_negative_numbers_stay_numbers(name, cell):
+    run = Run(world_of((name, name, "end", 1, -2.5)), sarsa_tui.Settings(eta=1))
+    run.advance(3)
+    text = sarsa_tui.to_csv(sarsa_tui.report(run))
+    assert read(text)[1][:3] == [cell, cell, -2.5]
+    assert text.startswith("\ufeff") != name.isascii()
+    assert read(history_csv(run, 0))[0] == ["step", cell]
+
+
+def test_the_curve_and_the_history_follow_their_closed_forms():
+    run = Run(arms(-2), sarsa_tui.Settings(eta=0.1))
+    run.advance(50)
+    assert read(curve_csv(run)) == [["episode", "return"], *([n, -2] for n in range(1, 51))]
+    steps, values = np.array(read(history_csv(run, 0))[1:]).T
+    assert steps[-1] == 50 and len(steps) > 10
+    assert values == pytest.approx(-2 * (1 - 0.9**steps))
+
+    endless = Run(world_of(("s", "a", "s", 1, 3)))
+    endless.advance(500)
+    header, *rows = read(curve_csv(endless))
+    assert (header, {row[1] for row in rows}) == (["step", "reward_per_step"], {3})
+
+
+@pytest.mark.skipif(os.name == "nt", reason="shlex reads the quotes of a POSIX shell")
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("cliff", {}),
+        ("cliff", {"beta": 2, "epsilon": 0.3, "policy": "softmax", "q0": -1e-7, "seed": 4}),
+        ("windy", {"beta": 5, "policy": "epsilon-greedy", "eta": 1 / 3, "eta_decay": 99}),
+        ("it's a $map; ok.txt", {"slip": 0.25, "step_reward": -2, "start": "0,1"}),
+        ("-x", {"format": "grid", "beta": 2}),
+    ],
+)
+def test_the_command_line_reproduces_the_run(tmp_path, monkeypatch, name, options):
+    monkeypatch.chdir(tmp_path)
+    if name not in ("cliff", "windy"):
+        (tmp_path / name).write_text("S..\n.#G\n")
+    run = open_run(name, **options)
+    run.advance(3000)
+    sarsa_tui.save(run, "f")
+    for line in map(command_line, (run, open_run("f"))):
+        assert line.startswith("sarsa-tui ")
+        result = CliRunner().invoke(commands, [*shlex.split(line)[1:], "--json"])
+        expected = json.loads(sarsa_tui.to_json(sarsa_tui.report(run)))
+        assert json.loads(result.stdout) | {"world": name} == expected
+
+
+def test_no_command_is_offered_that_would_give_another_run(tmp_path):
+    (path := tmp_path / "map.txt").write_text("S.G\n")
+    run = open_run(path)
+    run.advance(10)
+    path.write_text("S..G\n")
+    with pytest.raises(InputError, match="has changed"):
+        command_line(run)
+    run.change(replace(run.settings, eta=0.5))
+    with pytest.raises(InputError, match="by hand"):
+        command_line(run)
