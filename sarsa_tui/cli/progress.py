@@ -16,13 +16,18 @@ _QUIET_SECONDS = 0.5
 @contextmanager
 def progress_bar() -> Iterator[Callable[[int, int, str], None]]:
     """Yields a function of (done, total, unit)."""
-    bar = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+    bar = Progress(console=Console(stderr=True), transient=True)
     task, began = bar.add_task(""), time.monotonic()
 
     def show(done: int, total: int, unit: str) -> None:
         bar.update(task, completed=done, total=total, description=f"{count(done)} {unit}")
-        if time.monotonic() - began > _QUIET_SECONDS:
+        if (
+            time.monotonic() - began > _QUIET_SECONDS
+            and sys.stderr.isatty()
+            and not bar.live.is_started
+        ):
             bar.start()
+            bar.console.show_cursor()  # or a kill would leave it hidden
 
     try:
         yield show

@@ -1,5 +1,6 @@
 """The app as a whole process: start it, and end it promptly."""
 
+import asyncio
 import gc
 import os
 import signal
@@ -14,8 +15,13 @@ def launch(app: SarsaApp) -> NoReturn:
     sys.setswitchinterval(0.0001)
     gc.freeze()  # full collections over all that was imported would make the screen stutter
     gc.enable()
+
+    def end(number: int, _: object) -> None:
+        # Only the thread-safe call wakes a loop that is waiting for input.
+        asyncio.get_running_loop().call_soon_threadsafe(app.exit, None, 128 + number)
+
     for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda number, _: app.exit(return_code=128 + number))
+        app.call_later(signal.signal, number, end)
     app.run()
     sys.stdout.flush()
     # An orderly shutdown would wait for, or pull the rug from under, a thread inside LLVM.
