@@ -68,8 +68,9 @@ def overview(report: Report) -> Overview:
 
     shift = measured.mean - pairs["exact"]
     now = report.residual(report.run.q)
+    scatter = np.sqrt(np.maximum(measured.update_rms**2 - measured.update_mean**2, 0))
     by_chance = np.hypot(
-        measured.update_rms / report.run.settings_now.eta / np.sqrt(np.maximum(measured.visits, 1)),
+        scatter / report.run.settings_now.eta / np.sqrt(np.maximum(measured.visits, 1)),
         measured.sigma / np.sqrt(max(measured.samples, 1)),
     )
     return Overview(
@@ -190,11 +191,9 @@ def wobble(report: Report, state: int) -> Wobble:
         step = np.ptp(evaluated_policy(report, np.arange(len(mean), dtype=float)))
         spread = step * np.sqrt(on_top * (1 - on_top))
     terms = lecture_terms(lone_state(len(mean)), settings, mean, measured.sigma[pairs])
-    bias = measured.weighted[pairs] - terms.at_mean
-    is_rounding = (np.abs(bias) <= 1e-11 * np.abs(mean).max()) | (measured.samples == 0)
     return Wobble(
         history.steps, history.tables, chances, evaluated_policy(report, mean), spread,
-        terms.at_mean, np.where(is_rounding, 0.0, bias), terms.first_order, terms.bend, terms.tilt,
+        terms.at_mean, report.pairs["bias_term"][pairs], terms.first_order, terms.bend, terms.tilt,
     )  # fmt: skip
 
 

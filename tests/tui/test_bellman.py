@@ -238,6 +238,8 @@ CASES = [
     (table((LONG, LONG, LONG, 1.0)), 1e4, {"gamma": 1}, "Residual", "No finite value"),
     (table((LONG, LONG, LONG, 1e100)), 1e5, {"beta": 2}, "Bias", "only one action"),
     (random_world(1, actions=100), 1e6, {"beta": 0}, "Policy", "does not move at all"),
+    (table(("a", "x", "a", 1e-307), ("a", "y", "a", 0)), 1e4, {}, "Shift", "measured"),
+    ("cliff", 1e4, {"epsilon": 0, "q0": 1e100, "eta": 1e-12}, "Bias", "Too early to tell"),
     (open_grid(3), 1e5, {"epsilon": 0, "q0": "exact"}, "Residual", "come to rest"),
 ]
 

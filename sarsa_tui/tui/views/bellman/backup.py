@@ -26,11 +26,13 @@ def sentence(scene: Scene) -> str:
 
 
 def draw(sheet: Sheet, scene: Scene) -> None:
-    updates = scene.frame.now.updates
+    updates, since = scene.frame.now.updates, scene.frame.now.steps - scene.report.run.changed_at
+    updates = updates[max(len(updates) - since, 0) :]  # earlier ones had other settings
     mine = np.flatnonzero(updates["pair"] == scene.pair)
     sample, age = (updates[mine[-1]], len(updates) - 1 - mine[-1]) if len(mine) else (None, 0)
-    if sheet.height >= ROOMY:
-        sheet, targets = sheet.split_y(-sheet.height // 3)
+    spare = max(sheet.height - _wanted_rows(scene), sheet.height // 3 * (sheet.height >= ROOMY))
+    if spare >= 6:
+        sheet, targets = sheet.split_y(-spare)
         _draw_targets(targets, scene, updates[mine[-sheet.width :]])
     inside = sheet.box(
         "⟨Q(s,a)⟩ = Σ P·π·[R + γ·⟨Q(s′,a′)⟩]",
@@ -38,6 +40,13 @@ def draw(sheet: Sheet, scene: Scene) -> None:
         foot=_sample_spans(scene, sample, age),
     )
     _draw_sides(draw_diagram(inside, scene, sample) if inside.width >= NARROWEST else inside, scene)
+
+
+def _wanted_rows(scene: Scene) -> int:
+    """For every branch, a blank row after each outcome, the two sides and the frame."""
+    world, span = scene.world, scene.world.outcomes(scene.pair)
+    actions = world.action_counts.take(world.next_state[span], mode="clip")
+    return int((np.where(world.ends[span], 1, actions) + 1).sum()) + 5
 
 
 def _target(scene: Scene, updates: Any) -> Any:

@@ -106,7 +106,7 @@ def _reach(scene: Scene) -> float:
     lead = measured.lead[scene.pair] or np.nan_to_num(scene.report.ranking.gap[scene.state])
     wanted = 1.5 / settings.beta if is_smooth(settings) and settings.beta else 1.3 * lead
     reach = wanted if scene.is_rounding(sigma) else min(max(wanted, 4 * sigma), 12 * sigma)
-    return float(max(reach, 1e-9 * abs(mean)) if reach > 1e-100 else 1.0)
+    return float(max(reach if reach > 1e-100 else 1.0, 1e-9 * abs(mean)))
 
 
 def _draw_formula(sheet: Sheet, scene: Scene) -> None:
@@ -139,7 +139,11 @@ def _draw_comparison(sheet: Sheet, scene: Scene) -> None:
     inside = sheet.box("Bias term ⟨π·Q⟩ − π·⟨Q⟩")
     draw_figures(inside, ["", "action", "state"], rows)
     note = "The lecture formula moves one value; the full one moves them all together."
-    y = inside.paragraph(4, scene.why_no_theory() if np.isnan(full) else note, "dim")
+    if np.isnan(full):
+        is_predicted = np.isfinite(scene.report.pairs["predicted_sigma"][scene.pair])
+        note = "At this β and η softmax jumps, so the full formula does not apply."
+        note = note if is_predicted else scene.why_no_theory()
+    y = inside.paragraph(4, note, "dim")
     bars = [
         ("lecture", lecture.sum(), "accent", ""),
         ("full formula", full, "theory", ""),

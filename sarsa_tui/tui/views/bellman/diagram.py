@@ -120,6 +120,8 @@ def _draw_leaf(sheet: Sheet, scene: Scene, at: Layout, leaf: Leaf, is_lit: bool)
 
 
 def _chance(value: float) -> str:
+    if 0.995 <= value < 1 - 1e-12:
+        return ">.99"
     return small(value, 4) if 0 < value < 0.005 else fit(value, 4, 2)
 
 

@@ -101,12 +101,12 @@ class Scene:
         return DECAYING if self.report.settings.eta_decay else ""
 
     def why_no_theory(self) -> str:
-        """For a figure that is missing: of Q°, or else of the predictions."""
+        """For a missing Q° or prediction of the selected pair."""
         report = self.report
         if report.theory and report.solution and np.isnan(report.solution.q[self.pair]):
             return report.theory.solution_note
-        if report.theory and report.prediction:
-            return report.prediction.shift_note or report.theory.prediction_note
+        if report.prediction and not report.prediction.occupancy[self.pair]:
+            return "No prediction: the settled policy never takes this pair."
         return forecast(report)
 
 
@@ -137,10 +137,10 @@ def draw_bars(sheet: Sheet, bars: Sequence[tuple[str, float, str, str]]) -> None
     sizes = np.nan_to_num([0, *(value for _, value, _, _ in bars)])
     indent = max(len(name) for name, *_ in bars) + 1
     area, pitch = sheet.part(indent + 9, 0), max((sheet.height + 1) // len(bars), 1)
-    unit = (area.width - 1) / (np.ptp(sizes) or np.inf)
-    zero = round(-sizes.min() * unit)
+    places = (sizes - sizes.min()) / (np.ptp(sizes) or 1) * (area.width - 1)
+    zero, *ends = places.round().astype(int).tolist()
     for index, (name, value, ink, remark) in enumerate(bars):
-        y, end = index * pitch, round((sizes[index + 1] - sizes.min()) * unit)
+        y, end = index * pitch + max(pitch - 2, 0) // 2, ends[index]
         sheet.line(y, [(name.ljust(indent), ink), (signed(value).rjust(8), ink)])
         area.write(min(end, zero + 1), y, "█" * abs(end - zero), ink)
         area.write(zero, y, "│", "dim")

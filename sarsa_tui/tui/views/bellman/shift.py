@@ -62,9 +62,10 @@ def _draw_parts(sheet: Sheet, scene: Scene) -> None:
     figures, pair = scene.report.pairs, scene.pair
     measured, error = figures["mean"][pair] - figures["exact"][pair], figures["mean_error"][pair]
     rows = [(name, figures[f"shift_{name}"][pair], "theory", why) for name, why in _CAUSES.items()]
-    rows.append(
-        ("predicted", figures["predicted_shift"][pair], "theory bold", "the sum of the three")
-    )
+    total = figures["predicted_shift"][pair]
+    is_untaken = scene.report.prediction and not scene.report.prediction.occupancy[pair]
+    remark = "none: the policy never takes this pair" if is_untaken else "the sum of the three"
+    rows.append(("predicted", total, "theory bold", remark))
     rows.append(("measured", measured, "strong bold", f"± {small(error)}"))
     inside = sheet.box("Shift ⟨Q⟩ − Q°", (f" · {scene.pair_name}", "dim"))
     draw_bars(inside, rows)
@@ -76,7 +77,8 @@ def _draw_scatter(sheet: Sheet, scene: Scene) -> None:
         foot = [("predicted →  ", "theory"), ("┈ equal  ", "dim"), ("● this pair", "accent")]
     inside = sheet.box("Every pair", (" · measured ↑" * has_prediction, "dim"), foot=foot, margin=0)
     if not has_prediction:
-        return inside.notice(scene.why_no_theory())
+        prediction = scene.report.prediction
+        return inside.notice(prediction.shift_note if prediction else scene.why_no_theory())
     predicted, measured = figures["predicted_shift"], figures["mean"] - figures["exact"]
     shown = (figures["visits"] >= scene.report.verdicts.updates_needed) & np.isfinite(predicted)
     if not shown.any():

@@ -19,10 +19,10 @@ def sentence(scene: Scene) -> str:
     if scene.is_rounding(rms):
         return f"Q({name}) has come to rest: with no noise in its target, every update is zero."
     if mean * _CANCELS > rms:
-        return f"Too early to tell: the updates of {name} still lean one way, so its Q is drifting."
+        return f"Too early to tell: the updates of Q({name}) still lean one way, so it is drifting."
     smaller = "zero" if mean < rms * 1e-12 else f"{times(rms / mean)} times smaller"
     return (
-        f"Single updates of {name} stay near ±{small(rms)}, but their mean is {smaller}: "
+        f"Single updates of Q({name}) stay near ±{small(rms)}, but their mean is {smaller}: "
         "once learning has settled, they cancel out."
     )
 
