@@ -92,7 +92,7 @@ async def test_backup_page_has_every_term_and_both_sides(size):
             for after in np.flatnonzero(world.pair_state == world.next_state[outcome]):
                 target = world.reward[outcome] + 0.95 * mean[after]
                 term = world.probability[outcome] * pi[after] * target
-                assert shows(user.sees, fit(pi[after], 4, 2), value(mean[after]), value(term))
+                assert shows(user.sees, fit(pi[after], 5), value(mean[after]), value(term))
         residual = result.pairs["residual"][pair]
         assert shows(user.sees, signed(residual), "their sum", value(mean[pair] + residual))
         assert shows(user.sees, "left side, ⟨Q(s,a)⟩", value(mean[pair]))
@@ -108,7 +108,7 @@ async def test_a_single_step_lights_up_its_branch():
             assert user.app.selection.pair == update["pair"]
             name = world.state_names[world.next_state[update["outcome"]]]
             assert re.search(f"━[○■] {name} ", user.sees)
-            lit = re.findall(r"━ \d\.\d\d ● (.)", user.sees)
+            lit = re.findall(r"━ \d\.\d+ ● (.)", user.sees)
             taken = [] if update["restarts"] else [world.pair_action[update["next_pair"]]]
             assert lit == ["↑→↓←"[action] for action in taken]
 

@@ -9,7 +9,7 @@ from sarsa_tui.tui.views.bellman.scene import Scene
 from sarsa_tui.tui.views.bellman.twigs import Leaf, Twig, choose_twigs
 
 LIT = "accent bold"
-_FIXED = 56  # columns that are not names
+_FIXED = 58  # columns that are not names
 NARROWEST = _FIXED + 9
 
 
@@ -47,8 +47,8 @@ def _layout(scene: Scene, twigs: list[Twig], width: int) -> Layout:
         min(max([3, *(span_width([text]) for text in texts)]), spare // 3) for texts in groups
     )
     trunk = root_width + 3
-    fork = trunk + 21 + name
-    return Layout(trunk, fork, fork + 11 + action, name, action)
+    fork = trunk + 22 + name
+    return Layout(trunk, fork, fork + 12 + action, name, action)
 
 
 def _draw_tree(
@@ -56,8 +56,8 @@ def _draw_tree(
     airy: bool,
 ) -> None:  # fmt: skip
     world, y = scene.world, 1
-    titles = {at.trunk + 3: "P", at.trunk + 10: "R", at.trunk + 19: "s′", at.fork + 3: "π"}
-    for x, title in (titles | {0: "s, a", at.fork + 10: "a′", at.value + 6: "⟨Q⟩"}).items():
+    titles = {at.trunk + 3: "P", at.trunk + 11: "R", at.trunk + 20: "s′", at.fork + 3: "π"}
+    for x, title in (titles | {0: "s, a", at.fork + 11: "a′", at.value + 6: "⟨Q⟩"}).items():
         sheet.write(x, 0, title, "dim")
     sheet.write(at.value + 17, 0, "term", "dim")
     sheet.write(at.value + 24, 0, "weight P·π" * (sheet.width >= at.value + 34), "dim")
@@ -71,7 +71,7 @@ def _draw_tree(
         name = state_label(world, int(world.next_state[outcome]), at.name_width)
         reward = short(world.reward[outcome])
         reward = reward if len(reward) <= 6 else small(world.reward[outcome], 6)
-        x = _edge(sheet, at.trunk + 1, y, _chance(world.probability[outcome]), 7, is_lit)
+        x = _edge(sheet, at.trunk + 1, y, _chance(world.probability[outcome]), 8, is_lit)
         x = _edge(sheet, x, y, reward, 9, is_lit)
         node = "○ " if len(whole.pairs) else "■ "
         x = sheet.write(x, y, node + name + " ", LIT if is_lit else "strong")
@@ -89,7 +89,7 @@ def _draw_tree(
         y += len(leaves) + airy
     if rest:
         tops.append(y)
-        x = _edge(sheet, at.trunk + 1, y, _chance(rest.chance), 7, False)
+        x = _edge(sheet, at.trunk + 1, y, _chance(rest.chance), 8, False)
         sheet.write(x, y, f" {rest.bundled:,} more outcomes", "dim")
         sheet.write(at.value + 12, y, scene.value(rest.term).rjust(9))
     _draw_fork(sheet, at.trunk, tops, lit_top)
@@ -109,10 +109,10 @@ def _draw_leaf(sheet: Sheet, scene: Scene, at: Layout, leaf: Leaf, is_lit: bool)
     if leaf.pair is None and not leaf.bundled:
         sheet.write(at.fork + 1, 0, "the episode ends", LIT if is_lit else "dim")
     elif leaf.pair is None:
-        x = _edge(sheet, at.fork + 1, 0, _chance(leaf.chance), 7, is_lit)
+        x = _edge(sheet, at.fork + 1, 0, _chance(leaf.chance), 8, is_lit)
         sheet.write(x, 0, f" {leaf.bundled} actions", LIT if is_lit else "dim")
     else:
-        x = _edge(sheet, at.fork + 1, 0, _chance(leaf.chance), 7, is_lit)
+        x = _edge(sheet, at.fork + 1, 0, _chance(leaf.chance), 8, is_lit)
         name = shorten(action_label(scene.world, leaf.pair), at.action_width)
         sheet.write(x, 0, "● " + name, action_ink(scene.world, leaf.pair) + " bold")
         sheet.write(at.value, 0, scene.value(scene.report.measured.mean[leaf.pair]).rjust(9))
@@ -120,9 +120,9 @@ def _draw_leaf(sheet: Sheet, scene: Scene, at: Layout, leaf: Leaf, is_lit: bool)
 
 
 def _chance(value: float) -> str:
-    if 0.995 <= value < 1 - 1e-12:
-        return ">.99"
-    return small(value, 4) if 0 < value < 0.005 else fit(value, 4, 2)
+    if 0.9995 <= value < 1 - 1e-12:
+        return ">.999"
+    return small(value, 5) if 0 < value < 0.0005 else fit(value, 5)
 
 
 def _rule(is_lit: bool) -> str:
