@@ -6,6 +6,7 @@ from tests.tui.support import opened
 
 SIZES = [(20, 5), (40, 12), (41, 30), (63, 15), (80, 24), (100, 13), (140, 40), (230, 60)]
 TYPED = ["enter", "escape", "escape", "escape", "backspace", "y", "7"]
+SPARED = ("q", "ctrl+c", ":")
 WORLDS = ["slippery-4x3", "max-bias", "cliff", "jumps-5x5", "two-fixed-points", "four-rooms"]
 
 
@@ -14,7 +15,7 @@ async def mash(world, seed, presses):
     async with opened(world) as user:
         app = user.app
         for _ in range(presses):
-            keys = [it.keys.split()[0] for it in app.commands if it.keys[0] not in "q:"]
+            keys = [key for it in app.commands if (key := it.keys.split()[0]) not in SPARED]
             in_dialog = len(app.screen_stack) > 1
             await user.tap(
                 chance.choice([*TYPED, "down", "tab"] if in_dialog else keys + TYPED[-2:])
