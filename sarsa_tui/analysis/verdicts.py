@@ -68,7 +68,8 @@ def judge(
 ) -> Verdicts:
     needed = math.ceil(5 / settings.eta - 1e-9)  # a value forgets its past in about 1/η updates
     explores = settings.softmax or settings.epsilon > 0
-    awaited = np.where(explores | (measured.greedy_share > 0), measured.visits, np.inf)
+    tried = explores | (measured.greedy_share > 0)
+    awaited = np.where(tried, measured.visits, np.inf)
     laggard = world.best_pair(-awaited)
     holds = ranking.flip_share < STABLE_FLIP_SHARE
     waits = {
@@ -76,7 +77,7 @@ def judge(
         Wait.SAMPLES: np.full(world.n_states, measured.samples < _FEWEST_SAMPLES),
         Wait.LEAD_MOVES: _lead_moves(world, measured),
         Wait.VALUE_MOVES: _value_moves(measured, ranking),
-        Wait.UNLEARNT: _unlearnt(world, measured, solution),
+        Wait.UNLEARNT: _unlearnt(world, measured, solution, tried),
         Wait.THEORY: np.full(world.n_states, theory_pending),
     }
     wait = np.select(list(waits.values()), list(waits), Wait.NOTHING)
@@ -109,10 +110,11 @@ def _rounding(values: Floats) -> Floats:
     return 1e-9 * np.abs(values)
 
 
-def _unlearnt(world: World, measured: Measured, solution: Solution | None) -> Bools:
+def _unlearnt(world: World, measured: Measured, solution: Solution | None, tried: Bools) -> Bools:
     if solution is None:
         return np.zeros(world.n_states, bool)
-    exact = np.where(np.isfinite(solution.q), solution.q, 0.0)
-    exact_spread = world.state_max(exact) - world.state_min(exact)
+    known = tried & np.isfinite(solution.q)
+    highest, negated_lowest = world.state_max(np.where(known, [solution.q, -solution.q], -np.inf))
+    exact_spread = highest + negated_lowest
     seen = world.state_max(np.maximum(measured.lead, measured.sigma))
-    return (seen < exact_spread / 10) & (world.state_sum(solution.best) < world.action_counts)
+    return (seen < exact_spread / 10) & (world.state_sum(known & ~solution.best) > 0)

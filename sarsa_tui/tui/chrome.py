@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -55,8 +56,8 @@ def _hint(app: SarsaApp, width: int) -> tuple[str, str]:
         return "Press space to learn, s for a single step, T for a guided tour.", "accent"
     forecast = sentences.forecast(app.frame.report)
     if len(forecast) > width:
-        forecast = forecast.replace("ε-greedy should be", "Theory:")
-    return shorten(forecast.replace("The ranking should be", "Theory: ranks are"), width), "theory"
+        forecast = re.sub("^.* should be stable", "Theory: stable", forecast)
+    return shorten(forecast, width), "theory"
 
 
 def _draw_header(sheet: Sheet, frame: Frame) -> None:

@@ -58,6 +58,7 @@ def test_one_action_is_stable_and_has_no_gap():
 
 def test_at_epsilon_0_only_greedy_actions_are_waited_for():
     assert verdicts(arms(1, -1), epsilon=0, steps=1e4)["s"] == "stable"
+    assert verdicts("cliff", epsilon=0, steps=1e6)["3,0"] == "stable"
 
 
 def test_a_decaying_eta_gets_no_verdict():
