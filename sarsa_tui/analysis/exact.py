@@ -9,6 +9,7 @@ import numpy as np
 from sarsa_tui.arrays import Floats, Ints
 from sarsa_tui.settings import Settings
 from sarsa_tui.theory.results import Prediction, Solution, Theory
+from sarsa_tui.worlds.assume import still_assumed
 from sarsa_tui.worlds.world import World
 
 Columns = dict[str, np.ndarray]
@@ -56,7 +57,7 @@ class Exact:
             "world": about.name,
             "title": self.world.title,
             "format": about.format,
-            "assumptions": list(about.assumptions),
+            "assumptions": still_assumed(self.world, self.settings),
             "settings": asdict(self.settings),
             "start_value": float(start[start > 0] @ self.states["exact_value"][start > 0]),
             "solution_note": theory.solution_note or None,

@@ -47,6 +47,8 @@ def explain_verdict(report: Report, state: int, label: Callable[[int], str]) -> 
 
     verdicts, ranking = report.verdicts, report.ranking
     verdict, best = verdicts[state], report.measured.best[state]
+    if not report.measured.steps:
+        return "No averages yet: they begin with the agent's next own step."
     if verdict is Verdict.UNVISITED:
         return "The agent has not been here during the window."
     if verdict is Verdict.NONE:

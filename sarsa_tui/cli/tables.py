@@ -13,6 +13,7 @@ from sarsa_tui.analysis.ranking import order
 from sarsa_tui.analysis.report import Report
 from sarsa_tui.numbers import count, percent, short, small
 from sarsa_tui.settings import Settings
+from sarsa_tui.worlds.assume import still_assumed
 from sarsa_tui.worlds.world import World
 
 Row = Sequence[str]
@@ -36,7 +37,7 @@ def print_table(header: Row, rows: Sequence[Row], align: str) -> None:
 def print_origin(world: World, settings: Settings) -> None:
     click.secho(f"{world.title}   " + "  ".join(sentences.describe_settings(settings)), bold=True)
     click.echo(f"Read as {world.about.format}: {world.n_states:,} states, {world.n_pairs:,} pairs.")
-    for assumption in world.about.assumptions:
+    for assumption in still_assumed(world, settings):
         click.echo(f"  {assumption}")
 
 

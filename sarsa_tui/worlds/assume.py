@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from sarsa_tui.arrays import Bools, Floats, Ints
+from sarsa_tui.settings import Settings
 from sarsa_tui.worlds.build import Transitions, build_world
 from sarsa_tui.worlds.world import About, World
 
@@ -85,6 +86,14 @@ def can_end(world: World) -> Bools:
     last[world.pair_state[world.outcome_pair[world.ends]]] = True
     leaves, enters = _moves(world)
     return _spread(last, enters, leaves)
+
+
+def still_assumed(world: World, settings: Settings) -> list[str]:
+    """The assumptions, without those about what the user has supplied since."""
+    suggested = world.about.settings
+    supplied = (NO_START,) * (settings.start != suggested.start)
+    supplied += ("No discount",) * (settings.gamma != suggested.gamma)
+    return [said for said in world.about.assumptions if not said.startswith(supplied)]
 
 
 def assuming(world: World, *sentences: str, **settings: object) -> World:

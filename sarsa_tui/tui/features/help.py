@@ -56,13 +56,14 @@ class Help(Dialog):
         self._app = app
 
     def content(self) -> ComposeResult:
-        own = {layer.title: layer.commands for layer in self._app.stack if layer.commands}
-        others = {
-            f"{view.title} view": view.commands for view in self._app.views if view.title not in own
-        }
-        sections = {title: _keys(group) for title, group in (own | COMMANDS).items()}
+        app, keys = self._app, {title: list(group) for title, group in COMMANDS.items()}
+        for layer in app.layers:  # a mode's keys come first; an untitled layer is always there
+            keys = {layer.title: [], **keys} if layer.title else keys
+            keys[layer.title or "Look"] += layer.commands
+        keys = {f"{app.view.title} view": list(app.view.commands)} | keys
+        sections = {title: _keys(group) for title, group in keys.items() if group}
         sections |= {"Marks": _glossary(VERDICTS), "Figures": _glossary(FIGURES)}
-        sections |= {title: _keys(group) for title, group in others.items() if group}
+        sections |= {f"{it.title} view": _keys(it.commands) for it in app.views if it.commands}
         for title, body in sections.items():
             yield Static(Text(f"\n{title}", "bold underline"))
             yield Static(body)

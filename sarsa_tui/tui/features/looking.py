@@ -24,8 +24,6 @@ def _move(direction: str, app: SarsaApp) -> None:
 class Follow(Layer):
     """Selects what each single step has updated, until the user selects something else."""
 
-    title = "Agent"
-
     def __init__(self, app: SarsaApp) -> None:
         super().__init__(app)
         self._world, self._steps = app.frame.world, app.frame.now.steps

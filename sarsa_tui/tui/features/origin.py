@@ -16,7 +16,7 @@ from sarsa_tui.settings import Settings
 from sarsa_tui.tui.commands import Command
 from sarsa_tui.tui.dialogs import Dialog
 from sarsa_tui.tui.drawing.sheet import shorten
-from sarsa_tui.worlds.assume import NO_START
+from sarsa_tui.worlds.assume import still_assumed
 from sarsa_tui.worlds.bundled import bundled_worlds
 from sarsa_tui.worlds.world import World
 
@@ -34,16 +34,8 @@ def announcement(run: Run) -> str:
     if about.name in bundled_worlds():
         return ""
     return " ".join(
-        [f"Read as {about.format} (i shows this again).", *_assumed(run.world, run.settings)]
+        [f"Read as {about.format} (i shows this again).", *still_assumed(run.world, run.settings)]
     )
-
-
-def _assumed(world: World, settings: Settings) -> list[str]:
-    """Without what the user has supplied since."""
-    suggested = world.about.settings
-    supplied = (NO_START,) * (settings.start != suggested.start)
-    supplied += ("No discount",) * (settings.gamma != suggested.gamma)
-    return [said for said in world.about.assumptions if not said.startswith(supplied)]
 
 
 def describe(world: World, settings: Settings) -> Text:
@@ -55,7 +47,7 @@ def describe(world: World, settings: Settings) -> Text:
         Text("  ".join(describe_settings(settings))),
         *(Text(row, "bold") for row in _map(world)),
         *([Text(about.description)] if about.description else []),
-        *(Text(f"• {sentence}") for sentence in _assumed(world, settings)),
+        *(Text(f"• {sentence}") for sentence in still_assumed(world, settings)),
     ]
     return Text("\n").join(lines)
 

@@ -63,10 +63,14 @@ def draw_history(sheet: Sheet, frame: Frame, focus: Focus, close_up: bool) -> No
     for column in set(columns.tolist()):
         sheet.write(plot.area.left - sheet.left + column, sheet.height - 1, "▴", "unstable")
 
-    free = list(range(side.height))
-    for action in sorted(drawn[: side.height], key=lambda it: trace.values[-1, it] >= plot.y.low):
-        row = plot.cell(1, trace.values[-1, action])[1]
-        free.remove(row := min(free, key=lambda it: (abs(it - row), -it)))
+    free, labelled = list(range(side.height)), drawn[: side.height]
+    for action in labelled:
+        wanted = plot.cell(1, trace.values[-1, action])[1]
+        free.remove(min(free, key=lambda row: abs(row - wanted)))
+    taken = (row for row in range(side.height) if row not in free)
+    for row, action in zip(
+        taken, sorted(labelled, key=lambda it: -trace.values[-1, it]), strict=True
+    ):
         side.write(1, row, labels[action], action_ink(world, pairs.start + action) + " bold")
     return None
 

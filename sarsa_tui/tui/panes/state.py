@@ -123,11 +123,12 @@ def _draw_bars(sheet: Sheet, bars: list[tuple[str, float, str]]) -> None:
 
 def _inequality(frame: Frame, state: int, width: int) -> list[Span]:
     gap, sigma = frame.report.ranking.gap[state], frame.report.ranking.gap_sigma[state]
-    holds = gap > 0 and gap >= STABLE_MARGIN * sigma
-    answer = ("yes", "stable bold") if holds else ("no" * int(gap + sigma > 0), "unstable bold")
+    holds, is_known = gap >= STABLE_MARGIN * sigma, frame.report.measured.steps and gap + sigma > 0
+    answer = ("yes", "stable bold") if holds else ("no", "unstable bold")
     left, right = (small(sigma, 6), "strong bold"), (small(gap, 6), "strong bold")
     for name in ("best − 2nd best", "best − 2nd", "gap"):
-        spans: list[Span] = ["fluctuation ", left, f" ≪ {name} ", right, "? ", answer]
+        spans: list[Span] = ["fluctuation ", left, f" ≪ {name} ", right, "? "]
+        spans += [answer] if is_known else []
         if span_width(spans) <= width:
             return spans
     return ["fluct. ", *spans[1:]]
