@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import partial
+from itertools import count
 from typing import Any
 
 from sarsa_tui.errors import InputError
@@ -18,6 +19,8 @@ CONNECT_SECONDS, WORKER_SECONDS = 3, 10
 
 @contextmanager
 def cluster(world: World, address: str) -> Iterator[Pool]:
+    if not address.strip():
+        raise InputError("the scheduler's address is empty")
     try:
         import dask
         import distributed
@@ -37,9 +40,11 @@ def cluster(world: World, address: str) -> Iterator[Pool]:
             raise InputError(f"the scheduler at '{address}' has no workers") from None
         # A task's result, unlike scattered data, is made again if its worker is lost.
         shared = client.submit(partial(_same, world), pure=False)
+        priorities = count(0, -1)  # batches are wanted back in the order that they go out
 
         def submit(batch: Batch, _: Carry) -> Any:
-            return client.submit(partial(_run_on_worker, batch=batch), shared, pure=False)
+            task = partial(_run_on_worker, batch=batch)
+            return client.submit(task, shared, pure=False, priority=next(priorities))
 
         try:
             yield Pool(submit, max(16 * sum(client.nthreads().values()), 256))

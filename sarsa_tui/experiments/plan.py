@@ -42,8 +42,8 @@ class Length(NamedTuple):
     per_eta: bool = False
 
     def __str__(self) -> str:
-        brief = short(self.steps, 6) if self.steps >= 10**6 else str(self.steps)
-        return (brief if float(brief) == self.steps else str(self.steps)) + "/η" * self.per_eta
+        power = len(str(self.steps)) - len(digits := str(self.steps).rstrip("0"))
+        return (f"{digits}e{power}" if power > 3 else str(self.steps)) + "/η" * self.per_eta
 
 
 @dataclass(frozen=True, eq=False)

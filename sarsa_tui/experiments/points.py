@@ -83,8 +83,8 @@ def curve_limits(curves: list[Curve]) -> tuple[float, float, float]:
     drawn = [curve for curve in curves if len(curve.at)]
     late = np.concatenate([curve.mean[len(curve.mean) // 2 :] for curve in drawn])
     every = np.concatenate([curve.mean for curve in drawn])
-    reach = max(every.max() - late.min(), 1.5 * abs(late.min()))
-    low = max(every.min(), late.min() - reach)
+    poor = np.quantile(late, 0.2)
+    low = max(every.min(), min(late.min(), poor - max(every.max() - poor, abs(poor))))
     return max(curve.at[-1] for curve in drawn), float(low), float(every.max())
 
 

@@ -89,7 +89,7 @@ class Compare(Layer):
             self._draw_side(part, side, frames)
         has_episodes = frames[0].report.run.has_episodes
         curves = {
-            f"{name} {RULE_NAMES[frame.settings.algorithm]}": _curve(frame, sheet.width // 2)
+            f"{name} {RULE_NAMES[frame.settings.algorithm]}": _curve(frame, sheet.width // 3)
             for name, frame in zip(_SIDES, frames, strict=True)
             if frame.report.run.has_episodes == has_episodes
         }

@@ -41,7 +41,7 @@ class SweepView(Layer):
         self._ranges: dict[str, str] = {}  # as typed into the form
         self._page, self._map = 0, StabilityMap()
         self.commands = [
-            Command("g", "Start a sweep", lambda _: self._start(self._offer()), "go"),
+            Command("s", "Start a sweep", lambda _: self._start(self._offer()), "start"),
             Command("R", "Edit the sweep's ranges", self._edit, "ranges"),
             Command("escape", "Cancel the sweep", lambda _: self.close(), "cancel"),
             Command("< pageup", "Previous page", lambda _: self._turn(-1), "page"),
@@ -59,9 +59,11 @@ class SweepView(Layer):
         results = self.results
         cell = self._map.selected(results.plan)
         status, body = sheet.split_y(1)
-        if sheet.width >= _ALL_AT_ONCE[0] and sheet.height >= _ALL_AT_ONCE[1]:
+        if not self.job:
+            self._map.draw(body, results, self._open)
+        elif sheet.width >= _ALL_AT_ONCE[0] and sheet.height >= _ALL_AT_ONCE[1]:
             top, bottom = body.split_y(body.height * 11 // 20)
-            left, right = top.split_x(max(sheet.width * 11 // 20, 76))
+            left, right = top.split_x(max(sheet.width * 11 // 20, 80))
             self._map.draw(left, results, self._open)
             draw_learning(right, results, cell)
             draw_scaling(bottom, results, cell)
@@ -76,9 +78,9 @@ class SweepView(Layer):
 
     def hint(self) -> str:
         if not self.job:
-            return "g starts this sweep on all cores; R edits its ranges first."
+            return "s starts this sweep on all cores; R edits its ranges first."
         if self._is_stale(self.job.plan):
-            return "The world or its settings have changed since this sweep. g starts a new one."
+            return "The world or its settings have changed since this sweep. s starts a new one."
         return describe_cell(self.job.results, self._map.selected(self.job.plan))
 
     def close(self) -> None:
@@ -147,7 +149,7 @@ class SweepView(Layer):
         app.soon(lambda: setattr(self, "running", self.running and self.job is not job))
 
     def _turn(self, by: int) -> None:
-        self._page = (self._page + by) % len(_PAGES)
+        self._page = (self._page + by) % len(_PAGES) if self.job else 0
 
     def _move(self, way: str, app: SarsaApp) -> None:
         self._map.move(self.results.plan, *MOVES[way])
@@ -161,7 +163,10 @@ class SweepView(Layer):
             app.engine.submit(partial(_open_in_lab, plan, self._map.selected(plan)))
             app.show(app.views[0])
 
-        return go() if plan.world is app.frame.world else guard(app, go)
+        if plan.world is not app.frame.world:
+            return guard(app, go)
+        go()
+        return None
 
 
 def _open_in_lab(plan: Plan, cell: Cell, engine: Engine) -> str:

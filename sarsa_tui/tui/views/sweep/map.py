@@ -13,7 +13,7 @@ from sarsa_tui.tui.drawing.sheet import Sheet, Span, span_width
 from sarsa_tui.tui.drawing.table import scrolled
 from sarsa_tui.tui.symbols import MARKS, verdict_ink
 
-_NARROWEST, _CRITICAL_WIDTH = 7, 9
+_NARROWEST, _CRITICAL_WIDTH = 7, 11
 _LEGEND: list[Span] = [
     ("✓ all stable", "stable"),
     ("  ! not all", "unstable"),
@@ -26,7 +26,8 @@ class StabilityMap:
     """Remembers its selected cell, and how far it is scrolled."""
 
     def __init__(self) -> None:
-        self._row = self._column = self._top = self._left = 0
+        self._row, self._column = 2, 3  # the middle of the map that is offered
+        self._top = self._left = 0
 
     def selected(self, plan: Plan) -> Cell:
         self.move(plan, 0, 0)
@@ -39,8 +40,8 @@ class StabilityMap:
     def draw(self, sheet: Sheet, results: Results, choose: Callable[[], object]) -> None:
         plan, etas = results.plan, sorted(results.plan.etas)
         title = "Stability map", (" · share of steps in stable states", "dim")
-        inside = sheet.box(*title, foot=_LEGEND)
-        gutter = max(len(plan.label(line)) for line in plan.lines) + 1
+        inside = sheet.box(*title, foot=_LEGEND, margin=0).split_x(-1)[0]
+        gutter = max(len(plan.label(line)) for line in plan.lines) + 2
         area = inside.part(gutter, 1, inside.width - gutter - _CRITICAL_WIDTH)
         narrowest = max(_NARROWEST, *(len(numbers.short(eta)) + 1 for eta in etas))
         width = min(max((area.width - 1) // len(etas), narrowest), 16)
@@ -55,15 +56,15 @@ class StabilityMap:
         end, tall = gutter + len(columns) * width + 1, max(height - 1, 1)
         more = "←" * (columns.start > 0) + "→" * (columns.stop < len(etas))
         more += "↑" * (rows.start > 0) + "↓" * (rows.stop < len(plan.lines))
-        inside.line(0, [("η ", "dim"), (more, "accent")])
-        inside.part(end, 0, _CRITICAL_WIDTH).right(0, ("critical", "theory"))
+        inside.line(0, [(" η ", "dim"), (more, "accent")])
+        inside.part(end, 0, _CRITICAL_WIDTH).right(0, ("critical η", "theory"))
         for x, column in enumerate(columns):
             heading = inside.part(gutter + x * width + 1, 0, width - 1)
             heading.centre(0, (numbers.short(etas[column]), "dim"))
         edges = []
         for y, row in enumerate(rows):
             line, middle = plan.lines[row], y * height + 1 + (tall - 1) // 2
-            inside.write(0, middle, plan.label(line), "strong" if row == self._row else "dim")
+            inside.write(1, middle, plan.label(line), "strong" if row == self._row else "dim")
             critical = numbers.small(results.critical_eta(line))
             inside.part(end, 0, _CRITICAL_WIDTH).right(middle, (critical, "theory"))
             for x, column in enumerate(columns):
@@ -103,7 +104,7 @@ def _draw_cell(sheet: Sheet, point: Point | None, is_selected: bool) -> None:
     ink = " bold reverse" * is_selected
     spans: list[Span] = [(words.share(point.stable_share), "strong" + ink)] if point else []
     spans.append((MARKS[verdict] if point else " · ", verdict_ink(verdict) + ink))
-    if point and span_width(spans) + 2 < sheet.width:
+    if point and span_width(spans) < sheet.width:
         spans.insert(1, (" ", "strong" + ink))
     sheet.centre((sheet.height - 1) // 2, *spans)
     if point and sheet.height > 1 and point.stable_share > 0:

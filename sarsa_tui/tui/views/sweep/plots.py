@@ -38,11 +38,13 @@ def _draw_law(sheet: Sheet, results: Results, cell: Cell, law: Law) -> None:
     value, error, predicted = np.transpose([point.of(law) for point in points])
     if not (value > 0).any():
         return inside.notice("It is zero." if (value == 0).any() else "There is no Q° to go by.")
-    x = Axis(min(results.plan.etas) / 1.3, max(results.plan.etas) * 1.3, log=True)
+    x = Axis(min(results.plan.etas) / 1.6, max(results.plan.etas) * 1.6, log=True)
     plot = Plot(inside, x, Axis.around(value, predicted, log=True))
-    plot.line(etas, np.where(predicted > 0, predicted, np.nan), "theory", dashed=True)
     fitted = etas[[point.counts_for(law) for point in points]]
     plot.line(fitted, fit.at(fitted), "series0")
+    if predicted[0] > 0:
+        ends = np.array([x.low, x.high])
+        plot.line(ends, predicted[0] * (ends / etas[0]) ** law.power, "theory", dashed=True)
     for point, size, spread in zip(points, value, error, strict=True):
         mark, ink = ("●", "series0") if point.counts_for(law) else ("○", "settling")
         if size > 0:
