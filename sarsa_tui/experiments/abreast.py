@@ -73,6 +73,8 @@ def _repeated(world: World, times: int) -> World:
 
 def _joined(blocks: Blocks) -> Block:
     first = blocks[0]
+    if len(blocks) == 1:
+        return first  # a large world's blocks are too big to copy for nothing
     first_pairs = np.repeat(np.arange(len(blocks)) * len(first.moments), len(first.anchor))
     return first._replace(
         updates=np.concatenate([block.updates for block in blocks]),

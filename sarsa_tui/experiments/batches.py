@@ -81,8 +81,8 @@ def _schedule(plan: Plan, length: int, is_brief: bool) -> Schedule:
     """Each block costs as much as 2,000 steps, so a sweep has as few as it can."""
     usual, octave = Schedule.fitting(plan.world), 1 << (length.bit_length() - 1)
     if is_brief:
-        block = max(octave // 4, 32)
-        return Schedule(4, block, 32, usual.longest_stride, 1 if plan.has_episodes else 32)
+        block = max(octave // 4, 16)
+        return Schedule(4, block, 16, usual.longest_stride, 1 if plan.has_episodes else 16)
     if not plan.has_episodes:
         return usual  # the learning curve comes from the early blocks
     # Only blocks that will have left the window grow: the figures are those of a single run.

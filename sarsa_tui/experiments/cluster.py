@@ -30,6 +30,8 @@ def cluster(world: World, address: str) -> Iterator[Pool]:
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # failures are told below
     with dask.config.set({"distributed.comm.timeouts.connect": CONNECT_SECONDS}):
         try:
+            # A client that fails on a malformed address leaves a traceback behind when it closes.
+            distributed.comm.get_address_host_port(address)
             client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise InputError(f"cannot reach a Dask scheduler at '{address}': {error}") from None
@@ -49,7 +51,8 @@ def cluster(world: World, address: str) -> Iterator[Pool]:
         try:
             yield Pool(submit, max(16 * sum(client.nthreads().values()), 256))
         except (distributed.KilledWorker, CancelledError, OSError, ImportError) as error:
-            raise InputError(f"the cluster at '{address}' failed: {error}") from None
+            cause = str(error).partition("\n")[0]
+            raise InputError(f"the cluster at '{address}' failed: {cause}") from None
 
 
 def _same(world: World) -> World:

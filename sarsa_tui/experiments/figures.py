@@ -105,8 +105,11 @@ def _draw_scaling(axes: Any, results: Results, law: Law) -> None:
         axes.plot(etas[predicted > 0], predicted[predicted > 0], ":", color=colour)
     if axes.dataLim.y1 > 0:
         axes.set(xscale="log", yscale="log")
+        ticks = _spread(sorted(results.plan.etas))
+        axes.set_xticks(ticks, [short(eta) for eta in ticks])
+        axes.set_xticks([], minor=True)
     axes.set(xlabel="η", title=f"{law.title} (theory: slope {law.power:g})")
-    axes.legend(fontsize="x-small")
+    axes.legend(fontsize="small")
 
 
 def _draw_curves(axes: Any, results: Results) -> None:

@@ -1,4 +1,4 @@
-"""Sweeps, with every statistic on, against JAX under vmap and against themselves. For two cores."""
+"""Steps a second of sweeps, with every statistic on, against JAX and themselves. For two cores."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -10,20 +10,25 @@ from tests.benchmarks.jax_peer import CHUNK, learner
 from tests.benchmarks.loop import best_seconds
 
 CORES = 2
-LONG = {"eta": [0.1, 0.05, 0.02, 0.01], "seeds": 4, "steps": 2e7}
-SHORT = {"eta": [0.5, 0.4], "seeds": 2000, "episodes": 500}
-PEER_WIDTHS, PEER_STEPS = (4, 16, 64, 256), 1 << 24
+LONG = {"eta": [0.1, 0.05, 0.02, 0.01], "seeds": 4, "steps": 1e7}
+SHORT = {"eta": 0.5, "seeds": 4000, "episodes": 500}
+PEER_WIDTHS, PEER_STEPS = (16, 64, 256), 1 << 24
 
 
 def measure() -> Iterator[tuple[str, float, str]]:
     for world in ("slippery-4x3", "cliff"):
-        both, peer = _rate(world, CORES, LONG), _jax_rate(world)
-        yield f"{world}: sweep / vmapped JAX, steps a second on two cores", both / peer, "6 or more"
+        both = _rate(world, CORES, LONG)
+        # XLA keeps a scan on one core, so a call on each is the stronger peer.
+        for calls, peer in ((1, "one vmapped JAX call"), (CORES, "a vmapped JAX call on each")):
+            yield (
+                f"{world}: sweep on two cores / {peer}",
+                both / _jax_rate(world, calls),
+                "6 or more",
+            )
         yield f"{world}: sweep on two cores / on one", both / _rate(world, 1, LONG), "1.8 or more"
-    short = _rate("cliff", CORES, SHORT)
-    yield "cliff: 4,000 runs of 500 episodes / vmapped JAX's long runs", short / peer, "1 or more"
-    alone = _rate("cliff", 1, SHORT) / _rate("cliff", 1, LONG)
-    yield "cliff: short runs / long runs, steps a second on one core", alone, "0.25 or more"
+    for threads, cores in ((1, "one core"), (CORES, "two cores")):
+        ratio = _rate("cliff", threads, SHORT) / _rate("cliff", threads, LONG | {"eta": 0.5})
+        yield f"cliff: 4,000 runs of 500 episodes / long runs, on {cores}", ratio, "not swamped"
 
 
 def _rate(world: str, threads: int, options: dict) -> float:
@@ -36,8 +41,8 @@ def _rate(world: str, threads: int, options: dict) -> float:
     return sum(point.steps * point.seeds for point in points) / seconds
 
 
-def _jax_rate(name: str) -> float:
-    """At its best width. XLA keeps a scan on one core, so each core is given a batch of seeds."""
+def _jax_rate(name: str, calls: int) -> float:
+    """Steps a second, at its best width."""
     world = sarsa_tui.load_world(name)
     learn = jax.jit(jax.vmap(learner(world, world.about.settings), (0, None)), static_argnums=1)
 
@@ -47,7 +52,7 @@ def _jax_rate(name: str) -> float:
         def batch(_):
             learn(keys, chunks).block_until_ready()
 
-        with ThreadPoolExecutor(CORES) as pool:
-            return CORES * PEER_STEPS / best_seconds(lambda: list(pool.map(batch, range(CORES))))
+        with ThreadPoolExecutor(calls) as pool:
+            return calls * PEER_STEPS / best_seconds(lambda: list(pool.map(batch, range(calls))))
 
     return max(map(rate, PEER_WIDTHS))

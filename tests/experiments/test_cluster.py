@@ -65,6 +65,7 @@ def test_a_scheduler_that_is_away_or_has_no_workers_is_named(monkeypatch):
         unused.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
         result = command("bandit --scheduler", address)
+        assert "unknown address scheme" in command("bandit --scheduler", "x" + address).stderr
     assert result.exit_code == 1
     assert f"cannot reach a Dask scheduler at '{address}'" in result.stderr
 

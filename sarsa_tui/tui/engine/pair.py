@@ -31,7 +31,7 @@ class PairEngine(Engine):
 
     def replace_both(self, first: Run, second: Run) -> None:
         self.replace(first)
-        self.second = second
+        self.second, self.dropped = second, None
 
     def pursue(self, goal: Goal) -> None:
         self._episodes_owed = 0

@@ -63,7 +63,7 @@ _VERDICT_LOOKS = [Look(MARKS[it], verdict_ink(it) + " bold", verdict_ink(it)) fo
 _HEAT_LOOKS = [Look(_HEIGHTS[n], "text", f"heat{n}") for n in range(HEAT_LEVELS)]
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)  # the Compare view has two reports
 def colouring(report: Report, index: int) -> Colouring:
     figure = FIGURES[index]
     if figure.values is None:

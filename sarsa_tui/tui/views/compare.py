@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import asdict, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from sarsa_tui import numbers
 from sarsa_tui.analysis.curve import learning_curve
+from sarsa_tui.analysis.report import Report
 from sarsa_tui.analysis.sentences import describe_settings
 from sarsa_tui.experiments import words
 from sarsa_tui.experiments.plan import RULE_NAMES
@@ -176,9 +177,9 @@ class Compare(Layer):
         world, figures = sheet.box(*title, foot=legend, margin=0).split_y(-1)
         if frame.world is focus.world:
             self._panes[side][frame.world.grid is None].draw(world, frame, focus)
-        shown = _figures(frame)
+        shown = _figures(frame.report)
         while span_width(shown) - 2 > figures.width:
-            del shown[-2:]
+            shown = shown[:-2]
         figures.centre(0, *((text.lstrip(), ink) for text, ink in shown[:1]), *shown[1:])
 
 
@@ -199,11 +200,12 @@ def _describe(own: Settings, other: Settings) -> list[str]:
     ]
 
 
-def _figures(frame: Frame) -> list[tuple[str, str]]:
-    report, measured = frame.report, frame.report.measured
+@lru_cache(maxsize=2)
+def _figures(report: Report) -> list[tuple[str, str]]:
+    world, measured = report.world, report.measured
     if not measured.steps:
         return []
-    route = greedy_route(frame.world, frame.now.q) if frame.world.grid else None
+    route = greedy_route(world, report.run.q) if world.grid else None
     figures = {
         "return": numbers.short(report.run.mean_return()) * report.run.has_episodes,
         "route": f"{len(route)} steps" if route else "",
