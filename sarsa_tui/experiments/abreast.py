@@ -43,24 +43,28 @@ def _figures(model: Run, windows: list[Blocks], theory: Theory) -> dict[str, Flo
     )
     report = make_report(wide, Theory(solutions))
     measured, verdicts = report.measured, wide.world.to_pairs(report.verdicts.verdict)
-    visits = measured.visits.reshape(runs, -1)
+    visits = measured.visits
+    offset = measured.mean - (report.solution.q if report.solution else np.nan)
 
-    def share(*kinds: Verdict) -> Floats:
-        return (visits * np.isin(verdicts, kinds).reshape(runs, -1)).sum(axis=1) / visits.sum(
-            axis=1
-        )
+    def share(weights: np.ndarray, *kinds: Verdict) -> Floats:
+        whole = weights.reshape(runs, -1).sum(axis=1)
+        part = (weights * np.isin(verdicts, kinds)).reshape(runs, -1).sum(axis=1)
+        return part / np.where(whole, whole, 1)
 
+    stable = share(visits, Verdict.STABLE, Verdict.TIED)
     for_pairs: dict[str, np.ndarray] = {
         "visits": visits,
         "sigma": measured.sigma,
         "update_rms": measured.update_rms,
         "scale": measured.mean,
-        "offset": measured.mean - (report.solution.q if report.solution else np.nan),
+        "offset": offset,
         "offset_variance": measured.mean_error**2,
     }
     return {name: figure.reshape(runs, -1) for name, figure in for_pairs.items()} | {
-        "stable_share": np.where(share(Verdict.NONE), np.nan, share(Verdict.STABLE, Verdict.TIED)),
-        "settling_share": share(Verdict.SETTLING),
+        "stable_share": np.where(share(visits, Verdict.NONE), np.nan, stable),
+        "settling_share": share(visits, Verdict.SETTLING),
+        "settling_sigma": share(visits * measured.sigma**2, Verdict.SETTLING),
+        "settling_shift": share(visits * offset**2, Verdict.SETTLING),
         "solution": np.full(runs, np.nan if report.which is None else report.which),
     }
 

@@ -12,7 +12,9 @@ from sarsa_tui.experiments.plan import Cell, Plan
 from sarsa_tui.experiments.tally import Tally, weighted_rms
 from sarsa_tui.theory.results import Prediction, Theory
 
-MOST_SETTLING = 0.05  # of the steps, in a point that counts as settled
+# The shares that states which still settle may have of the steps, and of the square of σ or the
+# shift: a rare state that is far off can outweigh all the others.
+MOST_SETTLING, MOST_SETTLING_SQUARES = 0.05, 0.25
 FEWEST_ERRORS = 2  # noise alone gives a shift of about one error bar
 _ROUNDING = 1e-12
 
@@ -115,6 +117,10 @@ def make_point(plan: Plan, cell: Cell, theory: Theory, tally: Tally) -> Point:
             figures[name] *= not figures[name] < _ROUNDING * float(tally["scale"].value)
 
     settling, curve = float(tally["settling_share"].value), tally["curve"]
+    sigma_holds, shift_holds = (
+        float(tally[name].value) <= MOST_SETTLING_SQUARES
+        for name in ("settling_sigma", "settling_shift")
+    )
     reached = np.isfinite(curve.value)
     return Point(
         algorithm=cell.line.algorithm,
@@ -124,8 +130,8 @@ def make_point(plan: Plan, cell: Cell, theory: Theory, tally: Tally) -> Point:
         steps=float(tally["steps"].value),
         episodes=float(tally["episodes"].value),
         settling_share=settling,
-        settled=settling <= MOST_SETTLING and not plan.settings.eta_decay,
-        shift_resolved=figures["shift"] > FEWEST_ERRORS * figures["shift_error"],
+        settled=settling <= MOST_SETTLING and sigma_holds and not plan.settings.eta_decay,
+        shift_resolved=shift_holds and figures["shift"] > FEWEST_ERRORS * figures["shift_error"],
         critical_eta=critical_eta(theory, which or 0),
         curve=Curve(
             curve_edges(plan, cell)[1:][reached], curve.value[reached], curve.error[reached]

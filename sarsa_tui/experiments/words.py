@@ -5,7 +5,7 @@ import math
 from sarsa_tui import numbers
 
 UNSETTLED = "has not settled"
-NOISY = "the shift is within two error bars of zero"
+NOISY = "the shift is mostly noise or unfinished learning"
 
 
 def with_error(value: float, error: float) -> str:

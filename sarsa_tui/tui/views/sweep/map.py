@@ -95,7 +95,9 @@ def describe_cell(results: Results, cell: Cell) -> str:
 def _verdict(point: Point) -> Verdict:
     if not point.settled:
         return Verdict.SETTLING
-    return Verdict.STABLE if point.stable_share > 1 - 1e-12 else Verdict.UNSTABLE
+    if point.stable_share + point.settling_share < 1 - 1e-12:
+        return Verdict.UNSTABLE
+    return Verdict.SETTLING if point.settling_share else Verdict.STABLE
 
 
 def _draw_cell(sheet: Sheet, point: Point | None, is_selected: bool) -> None:
