@@ -1,6 +1,8 @@
 """How the step loop is compiled."""
 
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 from llvmlite import ir
@@ -15,6 +17,9 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 def entry(function: Function) -> Function:
     """Called from Python: releases the GIL, and is kept on disk between launches."""
+    # numba watches only the function's own file, and would keep running an outdated callee.
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    function.__qualname__ += f"_{zlib.crc32(sources):x}"
     try:
         return njit(nogil=True, cache=True, **_OPTIONS)(function)
     except RuntimeError:  # neither the install nor the home folder can be written to

@@ -52,6 +52,8 @@ def gaussian(bits: Bits) -> float:
 @inlined
 def draw_outcome(model: Model, pair: Bits, bits: Bits) -> tuple[Bits, Bits]:
     """An outcome and its next state (NOBODY at an end), from the high half of the bits."""
+    if model.width == 1:
+        return pair, model.slots[pair].next_states & LOW_HALF
     if model.width:
         return _draw_among(model, pair * model.width, model.width, bits)
     first = uint64(model.first_slot[pair])

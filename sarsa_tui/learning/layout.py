@@ -62,14 +62,14 @@ class Rule(NamedTuple):
     epsilon: float
     beta: float
     gamma: float
+    max_steps: np.uint64
+    since: np.uint64  # the step from which decay counts
     softmax: bool
     explore_others: bool
     expected: bool
     q_learning: bool
-    max_steps: np.uint64
     eta_decay: float  # per step
     epsilon_decay: float
-    since: np.uint64  # the step from which decay counts
 
 
 class Learner(NamedTuple):

@@ -12,7 +12,7 @@ from numpy import uint64
 from sarsa_tui.arrays import Floats
 from sarsa_tui.learning import layout
 from sarsa_tui.learning.acting import choose, expected_value, rank, reweigh
-from sarsa_tui.learning.compiling import either, entry, inlined, inner
+from sarsa_tui.learning.compiling import either, entry, inlined
 from sarsa_tui.learning.draws import (
     MOVE,
     NOISE,
@@ -53,17 +53,33 @@ def advance(
     end = min(stop.step, uint64(block.end))
     while cursor.step < end and not stopped:
         due = next_sample_step(block)
-        stopped = _learn(model, rule, learner, cache, block, stop, min(due, end))
+        until = min(due, end)
+        # The same loop twice: given constants, the compiler drops what plain SARSA never does.
+        if rule == _plain(rule) and not len(model.noise):
+            stopped = _learn(model, False, _plain(rule), learner, cache, block, stop, until)
+        else:
+            stopped = _learn(model, len(model.noise) > 0, rule, learner, cache, block, stop, until)
         if cursor.step >= due:  # never past it, unless a saved run was altered
             epsilon = rule.epsilon / (1 + rule.epsilon_decay * (cursor.step - rule.since))
             take_sample(block, rule, epsilon, learner, cache)
     return stopped
 
 
-@inner
+@inlined
+def _plain(rule: Rule) -> Rule:
+    """The same numbers for ε-greedy SARSA without decay."""
+    return Rule(
+        rule.seed, rule.eta, rule.epsilon, rule.beta, rule.gamma, rule.max_steps, rule.since,
+        softmax=False, explore_others=False, expected=False, q_learning=False,
+        eta_decay=0.0, epsilon_decay=0.0,
+    )  # fmt: skip
+
+
+@inlined
 def _learn(
-    model: Model, rule: Rule, learner: Learner, cache: Cache, block: Block, stop: Stop, end: Bits
-) -> bool:
+    model: Model, is_noisy: bool, rule: Rule, learner: Learner, cache: Cache, block: Block,
+    stop: Stop, end: Bits,
+) -> bool:  # fmt: skip
     q, cursor, (rankings, weights) = learner.q, learner.cursor[0], cache
     step, state, pair = cursor.step, cursor.state, cursor.pair
     episode_start, episode_return = step - cursor.episode_steps, cursor.episode_return
@@ -79,7 +95,7 @@ def _learn(
         bits = draw(key, step, MOVE)
         outcome, next_state = draw_outcome(model, pair, bits)
         reward = model.reward[outcome]
-        if len(model.noise) and model.noise[outcome] > 0:
+        if is_noisy and model.noise[outcome] > 0:
             reward += model.noise[outcome] * gaussian(draw(key, step, NOISE))
         next_pair: Bits = NOBODY
         next_value, next_top = 0.0, 0.0
