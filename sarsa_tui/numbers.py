@@ -63,7 +63,13 @@ def margin(value: float) -> str:
     """Cut rather than rounded, so that 2.96 does not read as the 3 that is wanted."""
     if not math.isfinite(value):
         return _not_finite(value)
-    return ">999" if value > 999 else f"{value:.0f}" if value >= 10 else f"{math.floor(value * 10) / 10:.1f}"
+    return (
+        ">999"
+        if value > 999
+        else f"{value:.0f}"
+        if value >= 10
+        else f"{math.floor(value * 10) / 10:.1f}"
+    )
 
 
 def _not_finite(value: float) -> str:

@@ -13,7 +13,7 @@ from sarsa_tui.tui.engine.theorist import Answer
 from sarsa_tui.tui.engine.worker import LatestOnly
 
 _QUICK_SECONDS = 0.02
-_REST_PER_WORK = 4
+_REST_PER_WORK = 10  # a large report also pushes the learner's tables out of the cache
 
 
 class Publisher:

@@ -110,7 +110,7 @@ class _Painter:
         restarts = np.flatnonzero(recent["restarts"][:-1])
         episode = recent[restarts[-1] + 1 :] if len(restarts) else recent
         self.path = set(self.world.pair_state[episode["pair"]].tolist())
-        self.table = frame.now.q
+        self.table, self.shows_route = frame.now.q, focus.show_means
         if focus.show_means:
             self.table, self.agent, self.updated = frame.report.measured.mean, None, -1
             self.path = _route(frame.report)
@@ -132,7 +132,7 @@ class _Painter:
         top = max(values)
         greedy = pairs.start + values.index(top)
         arrow = self.arrows[self.world.pair_action[greedy]] if values.count(top) == 1 else "·"
-        mark, ink = " " if look.mark in ("·", "…" * (cell.width < 3)) else look.mark, look.ink
+        mark, ink = " " if look.mark in ("·", "…" * (cell.width < 4)) else look.mark, look.ink
         if self.exact:
             mark, ink = self._exact_mark(pairs, greedy)
         elif look.mark in "✓!" and self.frame.report.ranking.misranked[state]:
@@ -151,7 +151,8 @@ class _Painter:
                 cell.write(cell.width - 2, cell.height - 1, "↷" if tile.jump else "$", "accent")
             return
         is_boxed = cell.height >= 3 and cell.width >= 5
-        arrow_ink = "strong bold reverse" if marked and not is_boxed else "strong bold"
+        arrow_ink = "accent bold reverse" if trail and self.shows_route else "strong bold"
+        arrow_ink = "strong bold reverse" if marked and not is_boxed else arrow_ink
         if cell.width >= 3:
             cell.centre(
                 (cell.height - 1) // 2, (trail or " ", "accent"), (arrow, arrow_ink), (mark, ink)

@@ -41,7 +41,7 @@ class SweepView(Layer):
         self._ranges: dict[str, str] = {}  # as typed into the form
         self._page, self._map = 0, StabilityMap()
         self.commands = [
-            Command("s", "Start a sweep", lambda _: self._start(self._offer()), "start"),
+            Command("space s", "Start a sweep", lambda _: self._start(self._offer()), "start"),
             Command("R", "Edit the sweep's ranges", self._edit, "ranges"),
             Command("escape", "Cancel the sweep", lambda _: self.close(), "cancel"),
             Command("< pageup", "Previous page", lambda _: self._turn(-1), "page"),
@@ -78,9 +78,9 @@ class SweepView(Layer):
 
     def hint(self) -> str:
         if not self.job:
-            return "s starts this sweep on all cores; R edits its ranges first."
+            return "Space starts this sweep on all cores; R edits its ranges first."
         if self._is_stale(self.job.plan):
-            return "The world or its settings have changed since this sweep. s starts a new one."
+            return "The world or its settings have changed since this sweep. Space starts another."
         return describe_cell(self.job.results, self._map.selected(self.job.plan))
 
     def close(self) -> None:
