@@ -15,7 +15,7 @@ from sarsa_tui.experiments.sweep import open_sweep
 from sarsa_tui.learning.opening import open_run, open_world
 from sarsa_tui.learning.run import FOREVER, Run
 from sarsa_tui.learning.saving import save
-from sarsa_tui.settings import Count, Settings, parse
+from sarsa_tui.settings import Settings
 from sarsa_tui.worlds.load import load_world
 
 __all__ = [
@@ -31,10 +31,7 @@ def run(
     if steps is None and episodes is None:
         raise InputError("give steps or episodes")
     learning = open_run(source, **options)
-    learning.advance(
-        FOREVER if steps is None else parse("steps", Count(), steps),
-        None if episodes is None else parse("episodes", Count(), episodes),
-    )
+    learning.advance(FOREVER if steps is None else steps, episodes)
     return report(learning)
 
 

@@ -1,6 +1,7 @@
 """The one error that bad input raises, and helpers for wording it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -22,3 +23,12 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     """A hint at the nearest known word, to end a message with; empty if none is near."""
     nearest = get_close_matches(word.lower(), known, n=1)
     return f"; did you mean '{nearest[0]}'?" if nearest else ""
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Puts the place before the message of any InputError."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None

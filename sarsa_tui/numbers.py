@@ -38,6 +38,11 @@ def small(value: float, width: int = 7) -> str:
     return text if len(text) <= width else fit(value, width)
 
 
+def typed(value: object) -> str:
+    """In full, as one would type it."""
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
 def decimals_for(size: float) -> int:
     """Enough decimals to show differences of about this size."""
     if not 0 < size < math.inf:

@@ -88,7 +88,7 @@ class Name:
 def parse(name: str, kind: Kind, value: object) -> Any:
     try:
         return kind.parse(value)
-    except ValueError:
+    except (ValueError, ArithmeticError):
         raise InputError(f"{name} must be {kind}, not '{value}'") from None
 
 
@@ -103,7 +103,9 @@ def _declare(default: object, label: str, kind: Kind, help: str) -> Any:
     return field(default=default, metadata={"declaration": Declaration(label, kind, help)})
 
 
-ALGORITHMS = ("sarsa", "expected-sarsa", "q-learning")
+RULE_NAMES = {"sarsa": "SARSA", "expected-sarsa": "Expected SARSA", "q-learning": "Q-learning"}
+ALGORITHMS = tuple(RULE_NAMES)
+TWO_POLICIES = "beta selects softmax and epsilon selects ε-greedy: give one of them"
 
 
 @dataclass(frozen=True)

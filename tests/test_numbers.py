@@ -39,7 +39,15 @@ def test_a_number_never_outgrows_its_width(value, width):
 
 @pytest.mark.parametrize(
     "bad",
-    [{"eta": 0}, {"eta": "nan"}, {"q0": "inf"}, {"epsilon": 1.1}, {"seed": 1.5}, {"etta": 1}],
+    [
+        {"eta": 0},
+        {"eta": "nan"},
+        {"q0": "inf"},
+        {"epsilon": 1.1},
+        {"seed": 1.5},
+        {"seed": "0e9999999999999999999"},
+        {"etta": 1},
+    ],
 )
 def test_a_bad_setting_is_named(bad):
     with pytest.raises(InputError, match=next(iter(bad))):

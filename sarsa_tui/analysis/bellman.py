@@ -1,7 +1,6 @@
 """The evidence that ⟨Q⟩ solves the Bellman equation, for the whole world and for one pair."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +13,7 @@ from sarsa_tui.learning.run import Run
 from sarsa_tui.learning.window import joined
 from sarsa_tui.theory.bias import lecture_terms
 from sarsa_tui.theory.policy import is_smooth, target_policy
-from sarsa_tui.worlds.build import Transitions, build_world
-from sarsa_tui.worlds.world import About, World
+from sarsa_tui.worlds.build import lone_state
 
 _STACKED_OUTCOMES = 1 << 20  # how many are worked on at a time
 _CURVE_POINTS = 48
@@ -208,12 +206,3 @@ def weighted_value(report: Report, pair: int, values: Floats) -> Floats:
 def evaluated_policy(report: Report, values: Floats) -> Floats:
     """The π of the Bellman equation, from the values of one state."""
     return target_policy(lone_state(values.shape[-1]), report.run.settings_now, values)
-
-
-@lru_cache
-def lone_state(actions: int) -> World:
-    """A world of one state, so that a policy there costs the same in a world of any size."""
-    zeros, ones = np.zeros(actions, int), np.ones(actions)
-    names = [str(action) for action in range(actions)]
-    rows = Transitions(["state"], names, zeros, np.arange(actions), zeros, ones, ones)
-    return build_world(rows, About())

@@ -83,6 +83,11 @@ class Report(Exact):
             return np.nan
         return float(self.measured.visits[self.world.to_pairs(holds)].sum() / self.measured.steps)
 
+    def ranked(self, state: int) -> list[int]:
+        """The state's pairs, from the highest ⟨Q⟩ down."""
+        pairs = self.world.pairs(state)
+        return (pairs.start + np.argsort(-self.measured.mean[pairs], kind="stable")).tolist()
+
     def residual(self, table: Floats) -> Floats:
         """Right side minus left side of the Bellman equation."""
         return backup(self.world, self.run.settings_now, table) - table

@@ -9,7 +9,7 @@ from sarsa_tui.analysis.exact import Exact
 from sarsa_tui.analysis.report import Report
 from sarsa_tui.analysis.verdicts import Verdict, Wait
 from sarsa_tui.numbers import count, percent, short
-from sarsa_tui.settings import Settings
+from sarsa_tui.settings import RULE_NAMES, Settings
 from sarsa_tui.theory.results import STABLE_MARGIN
 
 # Near-ties can ask for any η at all; below this one, a run would take too long to settle.
@@ -33,7 +33,7 @@ def describe_settings(settings: Settings) -> list[str]:
         f"γ {short(settings.gamma, 6)}",
     ]
     if settings.algorithm != "sarsa":
-        parts.append({"q-learning": "Q-learning"}.get(settings.algorithm, "Expected SARSA"))
+        parts.append(RULE_NAMES[settings.algorithm])
     if settings.explore == "others" and not settings.softmax:
         parts.append("explores others")
     return parts
@@ -77,8 +77,9 @@ def explain_verdict(report: Report, state: int, label: Callable[[int], str]) -> 
         return f"{name(best)} keeps first place, although Q° prefers {exact_best}."
     if ranking.margin[state] < 2:  # a bell curve would flip more than 2 % of the time
         return f"{name(best)} keeps first place: its lead swings widely, but seldom down."
-    if ranking.margin[state] < STABLE_MARGIN and ranking.flip_share[state]:
-        return f"{name(best)} keeps first place narrowly: it slips {share} of the time."
+    if ranking.margin[state] < STABLE_MARGIN:
+        slips = f"it slips {share} of the time" if ranking.flip_share[state] else "no slip was seen"
+        return f"{name(best)} keeps first place narrowly: {slips}."
     return f"{name(best)} keeps first place: its lead is far above the fluctuation."
 
 

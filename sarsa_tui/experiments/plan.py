@@ -11,12 +11,11 @@ from sarsa_tui.analysis.sentences import first_to_go
 from sarsa_tui.errors import InputError
 from sarsa_tui.learning.run import FOREVER
 from sarsa_tui.numbers import count, short
-from sarsa_tui.settings import DECLARATIONS, Count, Settings, parse
+from sarsa_tui.settings import DECLARATIONS, RULE_NAMES, TWO_POLICIES, Count, Settings, parse
 from sarsa_tui.theory.results import Theory
 from sarsa_tui.worlds.world import World
 
 MAX_LINES, MAX_POINTS, MAX_RUNS = 200, 10_000, 10**6
-RULE_NAMES = {"sarsa": "SARSA", "expected-sarsa": "Expected SARSA", "q-learning": "Q-learning"}
 
 _ETAS = [float(f"{step}e{power}") for power in range(-4, 0) for step in (1, 2, 5)]
 _LEVELS = {"epsilon": (0.05, 0.1, 0.2, 0.5, 1.0), "beta": (0.5, 1.0, 2.0, 5.0, 10.0)}
@@ -67,7 +66,7 @@ class Plan:
 
     @property
     def has_episodes(self) -> bool:
-        return self.world.has_episodes or self.settings.max_steps > 0
+        return self.world.has_episodes_under(self.settings)
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -124,7 +123,7 @@ def make_plan(
 ) -> Plan:
     """A range is a value, several, or text with commas. `theory` saves computing it again."""
     if epsilon is not None and beta is not None:
-        raise InputError("beta selects softmax and epsilon selects ε-greedy: give one of them")
+        raise InputError(TWO_POLICIES)
     algorithms = _several("algorithm", settings.algorithm if algorithm is None else algorithm)
     name = "beta" if beta is not None else "epsilon"
     if (given := epsilon if beta is None else beta) is not None:
@@ -155,8 +154,8 @@ def _check(plan: Plan) -> None:
     for what, (size, limit) in sizes.items():
         if size > limit:
             raise InputError(f"this sweep has {size:,} {what}; the limit is {limit:,}")
-    if plan.episodes and not plan.has_episodes:
-        raise InputError(f"{plan.world.about.name} has no episodes: it never ends")
+    if plan.episodes:
+        plan.world.require_episodes(plan.settings)
 
 
 def _level_name(settings: Settings) -> str:

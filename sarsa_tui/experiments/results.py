@@ -1,7 +1,5 @@
 """The finished points of a sweep, the power laws fitted to them, and both as JSON and CSV."""
 
-import csv
-import io
 import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
@@ -11,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sarsa_tui.analysis.exact import Columns
+from sarsa_tui.analysis.export import csv_text
 from sarsa_tui.analysis.serialise import dumps, strict
 from sarsa_tui.arrays import Floats
 from sarsa_tui.experiments.plan import Cell, Line, Plan
@@ -116,8 +115,5 @@ class Results:
         return dumps(strict(document))
 
     def to_csv(self) -> str:
-        text = io.StringIO()
-        writer = csv.DictWriter(text, _COLUMNS, lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(strict(point.row()) for point in self.points)
-        return text.getvalue()
+        rows = (strict(point.row()) for point in self.points)
+        return csv_text(_COLUMNS, ([row[name] for name in _COLUMNS] for row in rows))

@@ -4,13 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from sarsa_tui.errors import InputError
+from sarsa_tui.errors import InputError, at
 from sarsa_tui.files import stamp
 from sarsa_tui.learning.archive import is_archive
 from sarsa_tui.learning.run import Run
 from sarsa_tui.learning.saving import load_run
-from sarsa_tui.settings import Settings
-from sarsa_tui.worlds.formats.text import at
+from sarsa_tui.settings import TWO_POLICIES, Settings
 from sarsa_tui.worlds.load import load_world, world_file
 from sarsa_tui.worlds.world import World
 
@@ -42,7 +41,7 @@ def saved_run_file(source: Any) -> Path | None:
 def _opened(source: Any, options: dict[str, Any]) -> tuple[World, Settings, Run | None]:
     given = {name: value for name, value in options.items() if value is not None}
     if "beta" in given and "epsilon" in given and "policy" not in given:
-        raise InputError("beta selects softmax and epsilon selects ε-greedy: give one of them")
+        raise InputError(TWO_POLICIES)
     loading, saved = {name: given.pop(name) for name in LOAD_OPTIONS if name in given}, None
     if path := saved_run_file(source):
         with at(str(source)):

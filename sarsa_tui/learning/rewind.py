@@ -18,6 +18,10 @@ class Timeline:
         self._checkpoints.clear()
         self._checkpoints.append(run.copy())
 
+    def follow(self, run: Run) -> None:
+        if run.epoch != self._checkpoints[-1].epoch:
+            self.restart(run)
+
     def offer(self, frozen: Run) -> None:
         """A copy that nobody will step."""
         if frozen.steps >= self._checkpoints[-1].steps + _SPACING:

@@ -11,11 +11,12 @@ from sarsa_tui.errors import InputError
 from sarsa_tui.learning import layout
 from sarsa_tui.learning.layout import NOBODY, TRACE_LENGTH, Cache, Learner, Records, Rule, Stop
 from sarsa_tui.learning.window import History, Schedule, Window
-from sarsa_tui.settings import SMALLEST_ETA, Settings
+from sarsa_tui.settings import LARGEST_VALUE, SMALLEST_ETA, Count, Settings, parse
 from sarsa_tui.worlds.world import World
 
 ANY_STATE = layout.EVERYBODY
 FOREVER = 2**62
+_COUNT = Count(0, FOREVER)
 _LONGEST_CALL = 1 << 22  # Python notices ctrl+c only between compiled calls
 
 
@@ -44,7 +45,7 @@ class Run:
         self.settings = settings or world.about.settings
         world.start_for(self.settings)  # refuses a start that is no state
         self.learner = Learner(
-            q=_first_table(world, self.settings) if q is None else np.array(q, float),
+            q=_first_table(world, self.settings) if q is None else _checked(world, q),
             cursor=np.zeros(1, layout.CURSOR),
             leader=np.full(world.n_states, NOBODY, np.uint32),
             returns=np.zeros(len(layout.RETURN_EDGES)),
@@ -59,7 +60,15 @@ class Run:
 
     @property
     def q(self) -> Floats:
-        return self.learner.q
+        """Read-only, because the loop caches what follows from it. Run(q=…) starts from a table."""
+        view = self.learner.q.view()
+        view.flags.writeable = False
+        return view
+
+    @property
+    def epoch(self) -> tuple[World, Settings, int]:
+        """It changes whenever anything but the policy's own steps happens to the run."""
+        return self.world, self.settings, self.window.opened
 
     @property
     def steps(self) -> int:
@@ -72,30 +81,40 @@ class Run:
 
     @property
     def has_episodes(self) -> bool:
-        return self.world.has_episodes or self.settings.max_steps > 0
+        return self.world.has_episodes_under(self.settings)
 
     @property
     def settings_now(self) -> Settings:
-        """The settings, with η and ε as far as they have decayed."""
+        """The settings that would carry on from here, with η and ε as far as they have decayed."""
         rule, age = self._rule(), self.steps - self.changed_at
+        if not (rule.eta_decay or rule.epsilon_decay):
+            return self.settings
+        longer: dict[str, Any] = {
+            name: min(steps + age, Count().high)
+            for name in ("eta_decay", "epsilon_decay")
+            if (steps := getattr(self.settings, name))
+        }
         eta = max(rule.eta / (1 + rule.eta_decay * age), SMALLEST_ETA)
-        return replace(
-            self.settings, eta=eta, epsilon=rule.epsilon / (1 + rule.epsilon_decay * age)
-        )
+        epsilon = rule.epsilon / (1 + rule.epsilon_decay * age)
+        return replace(self.settings, eta=eta, epsilon=epsilon, **longer)
 
     @property
     def _cursor(self) -> Any:
         return self.learner.cursor[0]
 
-    def advance(self, steps: int, episodes: int | None = None, flip_in: int | None = None) -> bool:
+    def advance(
+        self, steps: float, episodes: float | None = None, flip_in: int | None = None
+    ) -> bool:
         """Take this many steps, or fewer if that many episodes end or the state flips first.
 
         Returns whether one of those two stopped it. `flip_in` may be ANY_STATE.
         """
         from sarsa_tui.learning import draws, loop
 
-        if episodes is not None and not self.has_episodes:
-            raise InputError(f"{self.world.about.name} has no episodes: it never ends")
+        steps = parse("steps", _COUNT, steps)
+        if episodes is not None:
+            episodes = parse("episodes", _COUNT, episodes)
+            self.world.require_episodes(self.settings)
         end = self.steps + (0 if episodes == 0 else steps)
         may_stop_early = episodes is not None or flip_in is not None
         conditions = (
@@ -117,7 +136,8 @@ class Run:
     def drive(self, pair: int) -> None:
         """Take this action instead of the policy's. The window restarts after it."""
         self.advance(0)
-        if self.world.pair_state[pair] != self._cursor["state"]:
+        pairs = self.world.pairs(int(self._cursor["state"]))
+        if pair not in range(pairs.start, pairs.stop):
             raise InputError("that action belongs to a state that the agent is not in")
         self._cursor["pair"] = pair
         self.advance(1)
@@ -128,6 +148,8 @@ class Run:
         """Go on with other settings. The table and the chosen action stay; the window restarts."""
         if settings != self.settings:
             self.world.start_for(settings)
+            # The table stays, so it is no longer the one that these settings would start from.
+            self.by_hand |= settings.q0 == "exact" or settings.q0 != self.settings.q0
             if not self.steps and not self.by_hand:
                 self._cursor["pair"] = NOBODY  # as if the run had been made with these settings
             self.settings, self.changed_at, self._cache = settings, self.steps, None
@@ -191,6 +213,13 @@ def _blank_cache(world: World) -> Cache:
     rankings["first"], rankings["count"] = world.first_pair[:-1], world.action_counts
     rankings["level"] = np.nan
     return Cache(rankings, np.zeros(world.n_pairs))
+
+
+def _checked(world: World, q: Floats) -> Floats:
+    table = np.array(q, float)
+    if table.shape != (world.n_pairs,) or not (np.abs(table) <= LARGEST_VALUE * 1e20).all():
+        raise InputError(f"q must be {world.n_pairs:,} finite numbers, one for each pair")
+    return table
 
 
 def _first_table(world: World, settings: Settings) -> Floats:

@@ -23,9 +23,6 @@ class Graph:
     def owners(self, pairs: Bools) -> Bools:
         return self.world.state_sum(pairs) > 0
 
-    def leads_to(self, states: Bools) -> Bools:
-        return self.moves @ states > 0
-
     def distance(self, targets: Bools, pairs: Bools) -> Floats:
         """The fewest steps from each state to a target, by these pairs."""
         if not targets.any():

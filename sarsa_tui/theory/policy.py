@@ -15,14 +15,12 @@ from sarsa_tui.worlds.world import World
 TIE_TOLERANCE = 1e-9
 
 
-def is_top(world: World, q: Floats, tolerance: float = 0.0) -> Bools:
-    """Which pairs share their state's highest value, to within a relative tolerance."""
-    top = world.to_pairs(world.state_max(q))
-    return q >= top - tolerance * np.abs(top) if tolerance else q >= top
+def is_top(world: World, q: Floats) -> Bools:
+    return q >= world.to_pairs(world.state_max(q))
 
 
-def greedy(world: World, q: Floats, tolerance: float = 0.0) -> Floats:
-    top = is_top(world, q, tolerance)
+def greedy(world: World, q: Floats) -> Floats:
+    top = is_top(world, q)
     return top / world.to_pairs(world.state_sum(top))
 
 
@@ -34,21 +32,21 @@ def uniform_share(world: World, settings: Settings) -> Floats:
     return np.full(world.n_states, settings.epsilon)
 
 
-def policy(world: World, settings: Settings, q: Floats, tolerance: float = 0.0) -> Floats:
+def policy(world: World, settings: Settings, q: Floats) -> Floats:
     """The chance that the agent takes each action."""
     if settings.softmax:
         weights = np.exp(settings.beta * (q - world.to_pairs(world.state_max(q))))
         return weights / world.to_pairs(world.state_sum(weights))
     share = uniform_share(world, settings)
     floor = world.to_pairs(share / world.action_counts)
-    return np.maximum(floor + world.to_pairs(1 - share) * greedy(world, q, tolerance), 0)
+    return np.maximum(floor + world.to_pairs(1 - share) * greedy(world, q), 0)
 
 
-def target_policy(world: World, settings: Settings, q: Floats, tolerance: float = 0.0) -> Floats:
+def target_policy(world: World, settings: Settings, q: Floats) -> Floats:
     """The policy whose values the update rule learns."""
     if settings.algorithm == "q-learning":
-        return greedy(world, q, tolerance)
-    return policy(world, settings, q, tolerance)
+        return greedy(world, q)
+    return policy(world, settings, q)
 
 
 def is_smooth(settings: Settings) -> bool:

@@ -16,14 +16,15 @@ from sarsa_tui.tui.drawing.palette import THEMES
 from sarsa_tui.tui.drawing.surface import Surface
 from sarsa_tui.tui.engine.engine import Engine
 from sarsa_tui.tui.features import COMMANDS, LAYERS
-from sarsa_tui.tui.features.unsaved import Unsaved
 from sarsa_tui.tui.focus import Focus
+from sarsa_tui.tui.unsaved import Unsaved
 from sarsa_tui.tui.views import VIEWS
 
 
 class SarsaApp(App[None]):
     TITLE = "sarsa-tui"
     CSS_PATH = "dialogs.tcss"
+    COMMAND_GROUPS = COMMANDS
 
     def __init__(self, run: Run) -> None:
         super().__init__()

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from sarsa_tui.tui.app import SarsaApp
 
 SMALLEST = (40, 12)
+_PINNED = ("help", "quit")  # at the right end of the footer, however little room there is
 
 
 def draw_screen(sheet: Sheet, app: SarsaApp) -> None:
@@ -100,9 +101,11 @@ def _draw_footer(sheet: Sheet, app: SarsaApp) -> None:
     sheet.shade("bar")
     owners = {key: it for it in reversed(app.commands) for key in it.keys.split()}
     listed = [it for it in app.commands if it.footer and owners[it.keys.split()[0]] is it]
-    listed[:-2] = sorted(listed[:-2], key=lambda command: command in app.views[0].commands)
+    listed.sort(key=lambda command: command in app.views[0].commands)  # stepping matters more
     groups = [list(group) for _, group in groupby(listed, lambda command: command.footer)]
-    pinned, rest = groups[-2:], groups[:-2]  # help and quit
+    pinned, rest = (
+        [it for it in groups if (it[0].footer in _PINNED) == is_it] for is_it in (True, False)
+    )
     left, right = sheet.split_x(-sum(_width(group) for group in pinned))
     for part, shown in ((left, rest), (right, pinned)):
         x = 0

@@ -1,14 +1,17 @@
 """The plain dialogs that features share. Their texts are never read as markup."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from textual.app import ComposeResult
-from textual.containers import VerticalScroll
+from textual.containers import Container, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Input, Static
+from textual.suggester import SuggestFromList
+from textual.widgets import Input, Label, Static
 
 from sarsa_tui.errors import InputError
+from sarsa_tui.numbers import typed
 
 
 class Dialog(ModalScreen[None]):
@@ -68,6 +71,51 @@ class Prompt(Dialog):
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.attempt(lambda: self._accept(event.value))
+
+
+class Field(NamedTuple):
+    label: str
+    value: object
+    aside: str = ""
+    words: tuple[str, ...] = ()  # offered as one types
+
+    @property
+    def text(self) -> str:
+        return typed(self.value)
+
+
+class Form(Dialog):
+    """Asks for several values. With the class `wide`, the asides go under the fields."""
+
+    BINDINGS = [("down", "app.focus_next"), ("up", "app.focus_previous")]
+    keys = "↑↓ move · enter accepts · esc cancels"
+
+    def __init__(
+        self,
+        heading: str,
+        fields: Mapping[str, Field],
+        accept: Callable[[dict[str, str]], Callable[[], object] | None],
+    ) -> None:
+        super().__init__()
+        self.heading, self._fields, self._accept = heading, fields, accept
+
+    def content(self) -> ComposeResult:
+        with Container(classes="fields"):
+            for name, field in self._fields.items():
+                yield Label(field.label)
+                yield Input(
+                    field.text, id=name, suggester=SuggestFromList(field.words), compact=True
+                )
+                if self.has_class("wide"):
+                    yield Label()
+                yield Label(field.aside, classes="aside", markup=False)
+
+    def on_mount(self) -> None:
+        self.set_focus(self.query(Input).first())
+
+    def on_input_submitted(self) -> None:
+        texts = {name: self.query_one(f"#{name}", Input).value.strip() for name in self._fields}
+        self.attempt(lambda: self._accept(texts))
 
 
 class Confirm(Dialog):

@@ -1,5 +1,6 @@
 """Marks and names that mean the same in every view."""
 
+from sarsa_tui.analysis.report import Report
 from sarsa_tui.analysis.verdicts import Verdict
 from sarsa_tui.tui.drawing.palette import series
 from sarsa_tui.tui.drawing.sheet import shorten
@@ -15,6 +16,17 @@ def verdict_ink(verdict: Verdict) -> str:
 
 def verdict_span(verdict: Verdict) -> tuple[str, str]:
     return f"{MARKS[verdict]} {verdict.word}".strip(), verdict_ink(verdict)
+
+
+def marked_verdict(report: Report, state: int) -> tuple[str, str]:
+    text, ink = verdict_span(report.verdicts[state])
+    return text + "≠" * is_misranked(report, state), ink
+
+
+def is_misranked(report: Report, state: int) -> bool:
+    """Only a settled ranking is held against Q°."""
+    is_judged = report.verdicts[state] in (Verdict.STABLE, Verdict.UNSTABLE)
+    return is_judged and bool(report.ranking.misranked[state])
 
 
 def action_label(world: World, pair: int, width: int = 16) -> str:

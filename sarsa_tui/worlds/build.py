@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NoReturn
 
 import numpy as np
@@ -147,3 +148,12 @@ def _start_among(live: Bools, start: Floats | None) -> Floats:
     if not start[live].any():
         raise InputError("start: every episode would start in a terminal state")
     return start[live] / start[live].sum()
+
+
+@lru_cache
+def lone_state(actions: int) -> World:
+    """A world of one state, so that a policy there costs the same in a world of any size."""
+    zeros, ones = np.zeros(actions, int), np.ones(actions)
+    names = [str(action) for action in range(actions)]
+    rows = Transitions(["state"], names, zeros, np.arange(actions), zeros, ones, ones)
+    return build_world(rows, About())

@@ -6,11 +6,11 @@ from os.path import expanduser
 from pathlib import Path
 from typing import Any
 
-from sarsa_tui.errors import InputError, suggestion
+from sarsa_tui.errors import InputError, at, suggestion
 from sarsa_tui.settings import parse
 from sarsa_tui.worlds.bundled import bundled_worlds
 from sarsa_tui.worlds.formats import arrays, cassandra, cs747, gym, table, text_grid, toml
-from sarsa_tui.worlds.formats.text import Likeness, at
+from sarsa_tui.worlds.formats.text import Likeness
 from sarsa_tui.worlds.grid import NUMBERS, grid_world
 from sarsa_tui.worlds.world import About, World
 

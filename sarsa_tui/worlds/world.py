@@ -105,6 +105,17 @@ class World:
     def state_index(self) -> dict[str, int]:
         return {name: state for state, name in enumerate(self.state_names)}
 
+    def has_episodes_under(self, settings: Settings) -> bool:
+        return self.has_episodes or settings.max_steps > 0
+
+    def require_episodes(self, settings: Settings) -> None:
+        if not self.has_episodes_under(settings):
+            raise InputError(f"{self.about.name} has no episodes: it never ends")
+
+    def is_renaming_of(self, other: World) -> bool:
+        """Whether at most `about` was replaced, as when the world is saved under a new name."""
+        return self.reward is other.reward
+
     def pairs(self, state: int) -> slice:
         return slice(int(self.first_pair[state]), int(self.first_pair[state + 1]))
 

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 import sarsa_tui
-from sarsa_tui.experiments.route import greedy_route
+from sarsa_tui.analysis.route import greedy_route
 
 
 def test_softmax_on_the_bandit_follows_the_three_power_laws():

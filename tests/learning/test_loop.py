@@ -171,3 +171,37 @@ def test_seeds_differ():
     for run in tables:
         run.advance(10)
     assert len({run.q.tobytes() for run in tables}) == 20
+
+
+@pytest.mark.parametrize(
+    "misuse",
+    [
+        lambda run: run.q.fill(1),
+        lambda run: run.advance(-1),
+        lambda run: run.advance(100 / 0.03),
+        lambda run: run.advance(10, episodes=0.5),
+        lambda run: run.drive(-1),
+        lambda run: Run(run.world, q=np.zeros(3)),
+        lambda run: Run(run.world, q=run.q * np.nan),
+    ],
+)
+def test_nothing_unsound_reaches_the_unchecked_loop(misuse):
+    with pytest.raises(ValueError, match=r"read-only|must be|not in"):
+        misuse(open_run("cliff"))
+
+
+def test_the_decayed_settings_carry_the_decay_on():
+    whole = open_run("cliff", eta_decay=100, epsilon_decay=300)
+    whole.advance(1000)
+    carried = whole.copy()
+    carried.change(carried.settings_now)
+    for run in (whole, carried):
+        run.advance(500)
+    assert carried.settings_now.eta == approx(0.1 / 16)
+    assert carried.moment().updates["eta"] == approx(whole.moment().updates["eta"])
+
+
+def test_a_table_from_other_settings_is_not_reproducible():
+    run = open_run("cliff", q0="exact")
+    run.change(run.settings.changed({"epsilon": 0.5}))
+    assert run.by_hand

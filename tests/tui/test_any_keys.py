@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from sarsa_tui.tui.engine.engine import Engine
 from tests.tui.support import opened
 
 SIZES = [(20, 5), (40, 12), (41, 30), (63, 15), (80, 24), (100, 13), (140, 40), (230, 60)]
@@ -20,12 +21,14 @@ async def mash(world, seed, presses):
             await user.tap(
                 chance.choice([*TYPED, "down", "tab"] if in_dialog else keys + TYPED[-2:])
             )
+            if chance.random() < 0.2:  # a sweep left running would only slow the test
+                app.views[4].close()
             if chance.random() < 0.05:
                 await user.pilot.resize_terminal(*chance.choice(SIZES))
             if chance.random() < 0.05 and not in_dialog:
                 place = chance.randrange(app.size.width), chance.randrange(app.size.height - 1)
                 await user.pilot.click(offset=place)
-        app.engine.submit(lambda engine: setattr(engine, "goal", None))
+        app.engine.submit(Engine.pause)
         await user.settle()
         assert app.is_running
         assert app.frame.now.steps == app.frame.report.run.steps == app.engine.run.steps

@@ -92,12 +92,13 @@ async def test_stepping_back_stops_at_a_change_of_settings():
         assert "as far back" in user.sees
 
 
-async def test_a_reset_can_be_undone():
+@pytest.mark.parametrize("keys", ["r r", "0 0", "r 0 . r", "E right w w escape"])
+async def test_a_run_that_was_replaced_can_be_brought_back(keys):
     async with opened() as user:
         await user.run(1000)
         learnt = user.report.run.q.copy()
-        await user.press("r", "r")
-        assert not user.report.run.q.any()
+        await user.press(*keys.split())
+        assert not user.report.run.steps
         await user.press("u")
         assert np.array_equal(user.report.run.q, learnt)
 

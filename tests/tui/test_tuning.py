@@ -80,3 +80,10 @@ async def test_a_new_seed_starts_a_new_run():
         assert np.array_equal(
             user.report.run.q, sarsa_tui.run("slippery-4x3", steps=100, seed=7).run.q
         )
+
+
+async def test_lowering_a_decayed_eta_lowers_it():
+    async with opened(eta=0.1, eta_decay=1000) as user:
+        await user.run("9e4")
+        await user.press("[")
+        assert user.report.settings.eta == 0.001

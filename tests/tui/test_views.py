@@ -3,6 +3,7 @@ import pytest
 
 from sarsa_tui import numbers
 from sarsa_tui.numbers import fit, small
+from sarsa_tui.tui.drawing.sheet import Sheet
 from sarsa_tui.tui.panes.colouring import FIGURES
 from tests.support import world_of
 from tests.tui.support import LARGE, SMALL, opened
@@ -153,3 +154,20 @@ async def test_a_large_grid_scrolls_to_the_selection(tmp_path):
         await user.press("right")
         assert "State 59,78" in user.sees
         assert np.array_equal(user.app.view._grid._first, [60 - 11, 80 - 20])
+
+
+async def test_the_inequality_is_held_against_a_noisy_third_action(size):
+    rows = ("s", "a", "end", 1, 1), ("s", "b", "end", 1, 0.9), ("s", "c", "end", 1, 0, 5)
+    async with opened(world_of(*rows), size=size, epsilon=1) as user:
+        await user.run("1e6")
+        ranking = user.report.ranking
+        assert line_with(
+            user, small(ranking.rival_sigma[0]), "≪", small(ranking.rival_lead[0]), "no"
+        )
+        assert line_with(user, "σ vs c")
+
+
+def test_a_sheet_never_holds_a_control_character():
+    sheet = Sheet.blank(8, 1)
+    sheet.write(0, 0, "a\x1b[31m\x9b")
+    assert "".join(sheet.page.chars[0]) == "a?[31m? "

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
+from unicodedata import category
 
 from rich.cells import cell_len, set_cell_size
 
@@ -138,6 +139,7 @@ def bar(share: float, width: int) -> str:
 def _cells(text: str) -> list[str]:
     cells: list[str] = []
     for char in text:
+        char = "?" if category(char) == "Cc" else char  # a terminal would act on it
         if width := cell_len(char):
             cells += [char, ""][:width]
         elif cells and char not in "\u200d\ufe0f":  # these two would change a neighbour's width

@@ -10,7 +10,6 @@ from typing import Protocol
 from sarsa_tui.errors import InputError
 from sarsa_tui.learning.rewind import Timeline
 from sarsa_tui.learning.run import FOREVER, Run
-from sarsa_tui.settings import Settings
 from sarsa_tui.tui.engine.frame import Status
 from sarsa_tui.tui.engine.pace import WATCHABLE, Pace
 from sarsa_tui.tui.engine.publisher import Publisher
@@ -80,15 +79,16 @@ class Engine:
         return not busy and not self._jobs.unfinished_tasks and not self.publisher.worker.busy
 
     def replace(self, run: Run) -> None:
-        self.dropped, self.run, self.close_up = self.run, run, not run.steps
+        """A run that has made no step never takes the place of one that has in `dropped`."""
+        if self.run.steps or run is self.dropped or not (self.dropped and self.dropped.steps):
+            self.dropped = self.run
+        self.run, self.close_up = run, not run.steps
         if not (self.goal and self.goal.paced):
-            self.goal = None
+            self.pause()
         self.timeline.restart(run)
 
-    def change(self, settings: Settings) -> None:
-        if settings != self.run.settings:
-            self.run.change(settings)
-            self.timeline.restart(self.run)
+    def pause(self) -> None:
+        self.goal = None
 
     def pursue(self, goal: Goal) -> None:
         self.goal = goal
@@ -107,6 +107,7 @@ class Engine:
                     self._publish(insist=False)
             else:
                 self._attempt(job)
+                self.timeline.follow(self.run)
                 if self._jobs.empty():
                     self._publish(insist=True)
                 self._jobs.task_done()

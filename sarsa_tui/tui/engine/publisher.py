@@ -24,7 +24,8 @@ class Publisher:
         self.worker = LatestOnly("report", on_crash)
         self._on_frame, self._lock = on_frame, Lock()
         self._report_seconds, self._rested_at = 0.0, 0.0
-        self._newest = self.frame.now, self.frame.status, _epoch(run)
+        self._newest = self.frame.now, self.frame.status, 0
+        self._number = 0  # of the latest call; no report from before a new epoch is ever shown
 
     @property
     def wants_report(self) -> bool:
@@ -34,31 +35,27 @@ class Publisher:
         """With a frozen copy, a new report is made of it."""
         now = run.moment()
         with self._lock:
-            self._newest = now, status, _epoch(run)
             is_quick = frozen is not None and self._report_seconds < _QUICK_SECONDS
             shown = self.frame.report.run
-            is_new = _epoch(run) != _epoch(shown) or run.steps < shown.steps
+            is_new = run.epoch != shown.epoch or run.steps < self._newest[0].steps
+            self._number += 1
+            self._newest = now, status, self._number if is_new else self._newest[2]
             if not is_quick and not is_new:
                 self.frame = replace(self.frame, now=now, status=status)
                 self._on_frame()
         if frozen and is_new:  # no frame can be shown without it, so it jumps the queue
-            self._report(frozen, answer)
+            self._report(self._number, frozen, answer)
         elif frozen:
-            self.worker.request(partial(self._report, frozen, answer))
+            self.worker.request(partial(self._report, self._number, frozen, answer))
 
-    def _report(self, frozen: Run, answer: Answer) -> None:
+    def _report(self, number: int, frozen: Run, answer: Answer) -> None:
         began = monotonic()
         report = make_report(frozen, answer.theory)
         _ = report.states, report.pairs  # computed here, so that the screen only looks them up
         self._report_seconds = monotonic() - began
         self._rested_at = monotonic() + _REST_PER_WORK * self._report_seconds
         with self._lock:
-            now, status, epoch = self._newest
-            if epoch == _epoch(frozen) and frozen.steps <= now.steps:
+            now, status, valid_from = self._newest
+            if number >= valid_from:
                 self.frame = Frame(report, now, status, answer.optimal)
                 self._on_frame()
-
-
-def _epoch(run: Run) -> tuple[object, ...]:
-    """A moment may be shown with a report only if these agree."""
-    return run.world, run.settings, run.window.opened

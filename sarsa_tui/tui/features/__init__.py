@@ -16,7 +16,7 @@ from sarsa_tui.tui.features import (
     tuning,
 )
 
-# By heading in the help. The footer takes them in this order, and ends with help and quit.
+# By heading in the help. The footer takes them in this order.
 COMMANDS: dict[str, list[Command]] = {
     "Step": stepping.COMMANDS + drive.COMMANDS,
     "Change": tuning.COMMANDS,

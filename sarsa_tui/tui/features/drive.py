@@ -15,17 +15,13 @@ if TYPE_CHECKING:
 
 
 def _take(action: str, engine: Engine) -> None:
-    run, engine.goal, engine.close_up = engine.run, None, True
+    engine.pause()
+    run, engine.close_up = engine.run, True
     run.advance(0)
     state = int(run.world.pair_state[run.moment().pair])
     pairs = run.world.pairs(state)
     is_forced = pairs.stop - pairs.start == 1
     run.drive(pairs.start if is_forced else run.world.pair(run.world.state_names[state], action))
-    engine.timeline.restart(run)
-
-
-def _pause(engine: Engine) -> None:
-    engine.goal = None
 
 
 class Drive(Layer):
@@ -46,7 +42,7 @@ class Drive(Layer):
                 Command("enter", "Take the action", self._take_selected, "go"),
             ]
         self.commands = [*moves, leave]
-        app.engine.submit(_pause)
+        app.engine.submit(Engine.pause)
 
     def hint(self) -> str:
         world, selection = self.app.frame.world, self.app.selection

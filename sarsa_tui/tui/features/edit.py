@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from sarsa_tui.errors import InputError
 from sarsa_tui.learning.carrying import carried_over
 from sarsa_tui.numbers import short
-from sarsa_tui.settings import Number
+from sarsa_tui.settings import Number, parse
 from sarsa_tui.tui.commands import Command, Layer
+from sarsa_tui.tui.dialogs import Field, Form
 from sarsa_tui.tui.engine.engine import Engine
 from sarsa_tui.tui.features import save
-from sarsa_tui.tui.features.edit_form import NumbersForm
-from sarsa_tui.tui.features.unsaved import see_through
+from sarsa_tui.tui.unsaved import see_through
 from sarsa_tui.worlds import editing
 from sarsa_tui.worlds.assume import NO_START
 from sarsa_tui.worlds.editing import Cell
@@ -27,6 +27,13 @@ if TYPE_CHECKING:
 
 _ROLES = {"wall": "wall", "start": "start", "terminal": "goal", "cliff": "cliff", "exit": "exit"}
 _ROLES |= {"jump": "jump"}
+_ASIDES = {
+    "reward": "Paid on top of the step reward.",
+    "noise": "The reward's standard deviation.",
+    "slip": "The chance to move sideways.",
+    "step_reward": "Paid for every step.",
+    "bump_reward": "Paid on top, for walking into a wall.",
+}
 
 
 class Editor:
@@ -165,16 +172,29 @@ class Edit(Layer):
     def _ask_for_cell(self, app: SarsaApp) -> object:
         cell, kinds = self._cursor, {"reward": Number(), "noise": NUMBERS["noise"]}
         accept = partial(self._submit_at, cell, editing.set_reward)
-        heading, aside = f"Cell {cell[0]},{cell[1]}", "Paid on top of the step reward."
-        return app.push_screen(NumbersForm(heading, aside, kinds, self._grid.tile(*cell), accept))
+        heading = f"Cell {cell[0]},{cell[1]}"
+        return app.push_screen(_numbers_form(heading, kinds, self._grid.tile(*cell), accept))
 
     def _ask_for_grid(self, app: SarsaApp) -> object:
         def accept(**values: float) -> None:
             self._submit(partial(replace, **values))
 
         kinds = {"slip": NUMBERS["slip"]} | NUMBERS
-        aside = "Slip is the chance to move sideways."
-        return app.push_screen(NumbersForm("The whole grid", aside, kinds, self._grid, accept))
+        return app.push_screen(_numbers_form("The whole grid", kinds, self._grid, accept))
+
+
+def _numbers_form(
+    heading: str, kinds: dict[str, Number], now: object, accept: Callable[..., object]
+) -> Form:
+    """Shows these attributes of `now`. `accept` gets them as keywords."""
+    fields = {it: Field(it.replace("_", " "), getattr(now, it), _ASIDES[it]) for it in kinds}
+
+    def parsed(texts: dict[str, str]) -> Callable[[], object]:
+        return partial(
+            accept, **{it: parse(fields[it].label, kinds[it], texts[it]) for it in kinds}
+        )
+
+    return Form(heading, fields, parsed)
 
 
 def _start(app: SarsaApp) -> None:

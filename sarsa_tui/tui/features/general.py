@@ -5,15 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from sarsa_tui.tui.commands import Command
-from sarsa_tui.tui.features.unsaved import guard, insist_on_quitting
+from sarsa_tui.tui.features.help import Help
+from sarsa_tui.tui.unsaved import guard, insist_on_quitting
 
 if TYPE_CHECKING:
     from sarsa_tui.tui.app import SarsaApp
 
 
 def _help(app: SarsaApp) -> object:
-    from sarsa_tui.tui.features.help import Help  # it lists all commands, these among them
-
     return app.push_screen(Help(app))
 
 

@@ -14,7 +14,6 @@ from textual.widgets import Static
 
 from sarsa_tui.tui.commands import Command
 from sarsa_tui.tui.dialogs import Dialog
-from sarsa_tui.tui.features import COMMANDS
 
 if TYPE_CHECKING:
     from sarsa_tui.tui.app import SarsaApp
@@ -56,7 +55,10 @@ class Help(Dialog):
         self._app = app
 
     def content(self) -> ComposeResult:
-        app, keys = self._app, {title: list(group) for title, group in COMMANDS.items()}
+        app, keys = (
+            self._app,
+            {title: list(group) for title, group in self._app.COMMAND_GROUPS.items()},
+        )
         for layer in app.layers:  # a mode's keys come first; an untitled layer is always there
             keys = {layer.title: [], **keys} if layer.title else keys
             keys[layer.title or "Look"] += layer.commands

@@ -19,7 +19,7 @@ from sarsa_tui.tui.engine.engine import Engine
 from sarsa_tui.tui.engine.worker import LatestOnly
 from sarsa_tui.tui.features.open_choices import Choice, choices, preview
 from sarsa_tui.tui.features.origin import announcement
-from sarsa_tui.tui.features.unsaved import guard
+from sarsa_tui.tui.unsaved import guard
 
 if TYPE_CHECKING:
     from sarsa_tui.tui.app import SarsaApp
@@ -140,7 +140,7 @@ def open_in(app: SarsaApp, source: str, **options: Any) -> None:
 
     def swap(engine: Engine) -> str:
         run = open_run(source, **options)
-        engine.goal = None
+        engine.pause()
         engine.replace(run)
         return announcement(run) or run.world.about.description
 

@@ -15,7 +15,7 @@ from sarsa_tui.learning.opening import open_world
 from sarsa_tui.tui.commands import Layer
 from sarsa_tui.tui.engine.engine import Engine
 from sarsa_tui.tui.features.origin import announcement
-from sarsa_tui.tui.features.unsaved import guard
+from sarsa_tui.tui.unsaved import guard
 
 if TYPE_CHECKING:
     from sarsa_tui.tui.app import SarsaApp

@@ -38,7 +38,6 @@ def _as_toml(engine: Engine) -> str:
 def _adopt(engine: Engine, path: Path) -> None:
     """From now on the world is that file's, and follows its changes."""
     engine.run.world = replace(engine.run.world, about=open_world(path)[0].about)
-    engine.timeline.restart(engine.run)
 
 
 COMMANDS = [Command("S", "Save the run or the world", ask)]

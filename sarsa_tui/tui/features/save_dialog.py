@@ -17,7 +17,7 @@ from sarsa_tui.errors import InputError, printable
 from sarsa_tui.files import refuse_to_overwrite, write_atomically
 from sarsa_tui.tui.dialogs import Confirm, Dialog
 from sarsa_tui.tui.engine.engine import Engine
-from sarsa_tui.tui.features.unsaved import see_through
+from sarsa_tui.tui.unsaved import see_through
 from sarsa_tui.worlds.bundled import FOLDER
 
 if TYPE_CHECKING:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from time import monotonic
 from typing import TYPE_CHECKING
 
 from sarsa_tui.learning.run import ANY_STATE, Run
@@ -11,21 +10,11 @@ from sarsa_tui.settings import Count, parse
 from sarsa_tui.tui.commands import Command, on_engine
 from sarsa_tui.tui.dialogs import Prompt
 from sarsa_tui.tui.engine.engine import Engine, Goal
+from sarsa_tui.tui.engine.jobs import parse_goal, pursue, run_or_pause, shift_speed
 from sarsa_tui.tui.symbols import action_label, state_label
 
 if TYPE_CHECKING:
     from sarsa_tui.tui.app import SarsaApp
-
-
-def run_or_pause(engine: Engine) -> None:
-    if engine.goal:
-        engine.goal = None
-    else:
-        engine.pursue(Goal(paced=True))
-
-
-def shift_speed(rungs: int, engine: Engine) -> None:
-    engine.pace.shift(rungs, monotonic() if engine.goal else None)
 
 
 def _until_flip(app: SarsaApp, in_selected_state: bool) -> None:
@@ -42,15 +31,7 @@ def _until_flip(app: SarsaApp, in_selected_state: bool) -> None:
         "Running until a flip. In a stable policy there may be none: space stops.",
         "accent",
     )
-    app.engine.submit(lambda engine: engine.pursue(goal))
-
-
-def parse_goal(text: str) -> Goal:
-    number, _, unit = text.strip().lower().partition(" ")
-    if "episodes".startswith(unit.strip() or "steps"):
-        return Goal(episodes=parse("episodes", Count(), number))
-    steps = text.lower().strip().removesuffix("steps").removesuffix("step")
-    return Goal(steps=parse("steps", Count(), steps))
+    app.engine.submit(pursue(goal))
 
 
 def _ask_how_far(app: SarsaApp) -> object:
@@ -58,44 +39,43 @@ def _ask_how_far(app: SarsaApp) -> object:
         number, _, unit = text.strip().lower().partition(" ")
         if "back".startswith(unit.strip() or "steps"):
             return app.engine.submit(partial(_step_back, parse("steps", Count(), number)))
-        goal = parse_goal(text)
-        return app.engine.submit(lambda engine: engine.pursue(goal))
+        return app.engine.submit(pursue(parse_goal(text)))
 
     explanation = "For example 5000, 1e6, 10M, 500 episodes or 1000 back."
     return app.push_screen(Prompt("How many steps?", explanation, "1e6", accept))
 
 
 def _step_back(steps: int, engine: Engine) -> str | None:
-    wanted, engine.goal, engine.close_up = engine.run.steps - steps, None, True
+    engine.pause()
+    wanted, engine.close_up = engine.run.steps - steps, True
     engine.run = engine.timeline.back(engine.run, steps)
     return "That is as far back as it goes." if engine.run.steps > wanted else None
 
 
 def _reset(engine: Engine) -> str:
-    if engine.run.steps or engine.run.by_hand:  # a second r must not use up the undo
-        engine.replace(Run(engine.run.world, engine.run.settings))
+    engine.replace(Run(engine.run.world, engine.run.settings))
     return "Reset. u brings the run back."
 
 
 def _undo(engine: Engine) -> str:
     if not engine.dropped:
         return "No run has been replaced, so there is nothing to undo."
-    engine.goal = None
+    engine.pause()
     engine.replace(engine.dropped)
     return "The earlier run is back. u swaps them again."
 
 
 COMMANDS = [
     Command("space", "Run or pause", on_engine(run_or_pause), "run"),
-    Command("s", "One step", on_engine(lambda engine: engine.pursue(Goal(steps=1))), "step"),
-    Command("e", "One episode", on_engine(lambda engine: engine.pursue(Goal(episodes=1)))),
+    Command("s", "One step", on_engine(pursue(Goal(steps=1))), "step"),
+    Command("e", "One episode", on_engine(pursue(Goal(episodes=1)))),
     Command("n", "Many steps or episodes", _ask_how_far),
     Command("f", "Run until the next flip", partial(_until_flip, in_selected_state=False)),
     Command("F", "Run until this state flips", partial(_until_flip, in_selected_state=True)),
     Command("b", "Step back", on_engine(partial(_step_back, 1))),
     Command("B", "Step back 100", on_engine(partial(_step_back, 100))),
-    Command("-", "Slower", on_engine(partial(shift_speed, -1))),
-    Command("+ =", "Faster", on_engine(partial(shift_speed, 1))),
+    Command("-", "Slower", on_engine(shift_speed(-1))),
+    Command("+ =", "Faster", on_engine(shift_speed(1))),
     Command("r", "Reset", on_engine(_reset)),
     Command("u", "Undo a reset", on_engine(_undo)),
 ]

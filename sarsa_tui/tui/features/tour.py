@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from sarsa_tui.tui.commands import Command
-from sarsa_tui.tui.features.unsaved import guard
+from sarsa_tui.tui.unsaved import guard
 
 if TYPE_CHECKING:
     from sarsa_tui.tui.app import SarsaApp

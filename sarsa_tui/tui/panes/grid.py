@@ -7,6 +7,7 @@ import numpy as np
 
 from sarsa_tui import numbers
 from sarsa_tui.analysis.report import Report
+from sarsa_tui.analysis.route import greedy_route
 from sarsa_tui.arrays import Ints
 from sarsa_tui.errors import printable
 from sarsa_tui.tui.drawing.sheet import Sheet
@@ -14,7 +15,7 @@ from sarsa_tui.tui.drawing.table import scrolled
 from sarsa_tui.tui.engine.frame import Frame
 from sarsa_tui.tui.focus import Focus
 from sarsa_tui.tui.panes.colouring import colouring
-from sarsa_tui.tui.symbols import ARROWS
+from sarsa_tui.tui.symbols import ARROWS, is_misranked
 from sarsa_tui.worlds.grid import Tile
 from sarsa_tui.worlds.world import World
 
@@ -50,14 +51,8 @@ def _state_map(world: World) -> Ints:
 
 @lru_cache(maxsize=2)
 def _route(report: Report) -> set[int]:
-    """The states on the likeliest way from the start, always taking the best action by ⟨Q⟩."""
-    world, state, route = report.world, int(report.world.start.argmax()), set()
-    while state < world.n_states and state not in route and report.measured.samples:
-        route.add(state)
-        outcomes = world.outcomes(report.measured.best[state])
-        moves_on = world.probability[outcomes] * (world.next_state[outcomes] != state)
-        state = int(world.next_state[outcomes][moves_on.argmax()])
-    return route
+    pairs = greedy_route(report.world, report.measured.mean) or []
+    return set(report.world.pair_state[pairs].tolist())
 
 
 class GridPane:
@@ -135,7 +130,7 @@ class _Painter:
         mark, ink = " " if look.mark in ("·", "…" * (cell.width < 4)) else look.mark, look.ink
         if self.exact:
             mark, ink = self._exact_mark(pairs, greedy)
-        elif look.mark in "✓!" and self.frame.report.ranking.misranked[state]:
+        elif look.mark in "✓!" and is_misranked(self.frame.report, state):
             mark = mark + "≠" if cell.width >= 5 else "≠"
         trail = "●" if state == self.agent else "•" if state in self.path else ""
         if cell.width >= 9 and cell.height >= 3:

@@ -41,7 +41,7 @@ def draw_history(sheet: Sheet, frame: Frame, focus: Focus, close_up: bool) -> No
         return inside.notice("Each action's Q will be drawn here.")
     trace = _close_up(frame, pairs) if close_up else _whole(frame, pairs)
     mean, sigma = report.measured.mean[pairs], report.measured.sigma[pairs]
-    ranked = np.argsort(-mean, kind="stable").tolist()
+    ranked = [pair - pairs.start for pair in report.ranked(focus.state)]
     drawn = list(dict.fromkeys([*ranked[:_MOST_LINES], focus.pair - pairs.start]))
     labels = {action: action_label(world, pairs.start + action, 8) for action in drawn}
     area, side = inside.split_x(-max(span_width([text]) for text in labels.values()) - 1)

@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from sarsa_tui import numbers
-from sarsa_tui.analysis.bellman import lone_state
 from sarsa_tui.analysis.sentences import explain_verdict
 from sarsa_tui.arrays import Floats
 from sarsa_tui.numbers import fit, small
@@ -17,6 +16,7 @@ from sarsa_tui.tui.drawing.table import Column, draw_table, scrolled
 from sarsa_tui.tui.engine.frame import Frame
 from sarsa_tui.tui.focus import Focus
 from sarsa_tui.tui.symbols import action_ink, action_label, state_label, verdict_span
+from sarsa_tui.worlds.build import lone_state
 
 
 def draw_state(sheet: Sheet, frame: Frame, focus: Focus) -> None:
@@ -55,7 +55,7 @@ def chances(frame: Frame, state: int) -> Floats:
 def _draw_actions(sheet: Sheet, frame: Frame, focus: Focus) -> None:
     world, figures, q = frame.world, frame.report.pairs, frame.now.q
     pairs, pi = world.pairs(focus.state), chances(frame, focus.state)
-    ranked = (pairs.start + np.argsort(-figures["mean"][pairs], kind="stable")).tolist()
+    ranked = frame.report.ranked(focus.state)
     first = scrolled(0, ranked.index(focus.pair), len(ranked), sheet.height - 1)
     shown = ranked[first : first + sheet.height - 1]
     updated = frame.now.updates["pair"][-1:] if frame.status.close_up else ()
@@ -108,10 +108,19 @@ def _bars(frame: Frame, state: int) -> list[tuple[str, float, str]]:
         ("σ of gap", ranking.gap_sigma[state], "unstable"),
         ("gap", ranking.gap[state], "stable"),
     ]
-    if ranking.rival[state] not in (-1, ranking.second[state]):
-        rival = action_label(frame.world, int(ranking.rival[state]), 4)
-        bars.append((f"over {rival}", ranking.rival_lead[state], "tied"))
+    if rival := _other_rival(frame, state):
+        bars += [
+            (f"σ vs {rival}", ranking.rival_sigma[state], "unstable"),
+            (f"lead vs {rival}", ranking.rival_lead[state], "stable"),
+        ]
     return bars
+
+
+def _other_rival(frame: Frame, state: int) -> str:
+    """The rival's name, if it is not the second best."""
+    ranking = frame.report.ranking
+    is_other = ranking.rival[state] not in (-1, ranking.second[state])
+    return action_label(frame.world, int(ranking.rival[state]), 3) if is_other else ""
 
 
 def _draw_bars(sheet: Sheet, bars: list[tuple[str, float, str]]) -> None:
@@ -122,11 +131,16 @@ def _draw_bars(sheet: Sheet, bars: list[tuple[str, float, str]]) -> None:
 
 
 def _inequality(frame: Frame, state: int, width: int) -> list[Span]:
-    gap, sigma = frame.report.ranking.gap[state], frame.report.ranking.gap_sigma[state]
+    """Against the rival, since a safe gap to the second best proves nothing."""
+    ranking, names = frame.report.ranking, ("best − 2nd best", "best − 2nd", "gap")
+    gap, sigma = ranking.gap[state], ranking.gap_sigma[state]
+    if rival := _other_rival(frame, state):
+        gap, sigma = ranking.rival_lead[state], ranking.rival_sigma[state]
+        names = (f"best − rival {rival}", f"best − {rival}", "lead")
     holds, is_known = gap >= STABLE_MARGIN * sigma, frame.report.measured.steps and gap + sigma > 0
     answer = ("yes", "stable bold") if holds else ("no", "unstable bold")
     left, right = (small(sigma, 6), "strong bold"), (small(gap, 6), "strong bold")
-    for name in ("best − 2nd best", "best − 2nd", "gap"):
+    for name in names:
         spans: list[Span] = ["fluctuation ", left, f" ≪ {name} ", right, "? "]
         spans += [answer] if is_known else []
         if span_width(spans) <= width:

@@ -6,7 +6,7 @@ from sarsa_tui.tui.drawing.table import Column, draw_table, scrolled
 from sarsa_tui.tui.engine.frame import Frame
 from sarsa_tui.tui.focus import Focus
 from sarsa_tui.tui.panes.colouring import FIGURES, colouring
-from sarsa_tui.tui.symbols import verdict_span
+from sarsa_tui.tui.symbols import marked_verdict
 
 
 class StateList:
@@ -43,8 +43,7 @@ class StateList:
         def figure(state: int) -> Span:
             if colours.values is not None:
                 return f"{numbers.small(colours.values[state])} {colours.look(state).mark}"
-            text, ink = verdict_span(report.verdicts[state])
-            return text + "≠" * int(report.ranking.misranked[state] and text[0] in "✓!"), ink
+            return marked_verdict(report, state)
 
         name_width = max([5, *(span_width([world.state_names[state]]) for state in states)])
         action_width = max([6, *(span_width([action(state)]) for state in states)])

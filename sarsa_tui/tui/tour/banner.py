@@ -10,8 +10,8 @@ from sarsa_tui.learning.run import Run
 from sarsa_tui.tui.commands import Command, Layer
 from sarsa_tui.tui.drawing.sheet import Sheet, wrap
 from sarsa_tui.tui.engine.engine import Engine
-from sarsa_tui.tui.features.unsaved import guard
 from sarsa_tui.tui.tour.lesson import BUNDLED, PAGES, Card, Lesson, read_lesson
+from sarsa_tui.tui.unsaved import guard
 from sarsa_tui.tui.views.bellman import Bellman
 
 if TYPE_CHECKING:
@@ -109,7 +109,7 @@ class Tour(Layer):
 
 
 def _set_up(lesson: Lesson, engine: Engine) -> None:
-    engine.goal = None
+    engine.pause()
     engine.replace(Run(lesson.world, lesson.settings))
 
 

@@ -9,12 +9,11 @@ from typing import Any, TypeVar
 import numpy as np
 
 from sarsa_tui.analysis.report import Report, make_report
-from sarsa_tui.errors import InputError, printable, suggestion
+from sarsa_tui.errors import InputError, at, printable, suggestion
 from sarsa_tui.learning.opening import open_world
 from sarsa_tui.learning.run import Run
 from sarsa_tui.settings import Settings
 from sarsa_tui.tui.views import VIEWS, bellman
-from sarsa_tui.worlds.formats.text import at
 from sarsa_tui.worlds.world import World
 
 BUNDLED = sorted(Path(__file__).with_name("lessons").glob("*.toml"))

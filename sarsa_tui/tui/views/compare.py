@@ -11,18 +11,18 @@ import numpy as np
 from sarsa_tui import numbers
 from sarsa_tui.analysis.curve import learning_curve
 from sarsa_tui.analysis.report import Report
+from sarsa_tui.analysis.route import greedy_route
 from sarsa_tui.analysis.sentences import describe_settings
 from sarsa_tui.experiments import words
-from sarsa_tui.experiments.plan import RULE_NAMES
 from sarsa_tui.experiments.points import Curve
-from sarsa_tui.experiments.route import greedy_route
 from sarsa_tui.experiments.tally import weighted_rms
 from sarsa_tui.learning.run import Run
-from sarsa_tui.settings import DECLARATIONS, Settings
+from sarsa_tui.settings import DECLARATIONS, RULE_NAMES, Settings
 from sarsa_tui.tui.commands import Command, Layer
 from sarsa_tui.tui.dialogs import Prompt
 from sarsa_tui.tui.drawing.palette import series
 from sarsa_tui.tui.drawing.sheet import Sheet, Span, span_width
+from sarsa_tui.tui.engine import jobs
 from sarsa_tui.tui.engine.engine import Engine, Goal, Job
 from sarsa_tui.tui.engine.frame import Frame
 from sarsa_tui.tui.engine.pair import PairEngine
@@ -30,6 +30,7 @@ from sarsa_tui.tui.panes.colouring import colouring
 from sarsa_tui.tui.panes.curves import draw_curves
 from sarsa_tui.tui.panes.grid import GridPane
 from sarsa_tui.tui.panes.state_list import StateList
+from sarsa_tui.tui.settings_form import settings_form
 from sarsa_tui.worlds.world import World
 
 if TYPE_CHECKING:
@@ -45,8 +46,6 @@ class Compare(Layer):
     title = "Compare"
 
     def __init__(self, app: SarsaApp) -> None:
-        from sarsa_tui.tui.features import stepping  # the features import the views
-
         super().__init__(app)
         self.engine: PairEngine | None = None  # made when the view is first opened
         self._differences: list[dict[str, Any] | None] = [None, None]  # None: not edited
@@ -58,19 +57,19 @@ class Compare(Layer):
 
         def ask(app: SarsaApp) -> object:
             def accept(text: str) -> None:
-                self._opened().submit(partial(_pursue, stepping.parse_goal(text)))
+                self._opened().submit(jobs.pursue(jobs.parse_goal(text)))
 
             usual = "500 episodes" if self.frame.report.run.has_episodes else "1e5"
             explanation = "For example 5000, 1e6, 10M or 500 episodes."
             return app.push_screen(Prompt("How far, for both?", explanation, usual, accept))
 
         self.commands = [
-            Command("space", "Run or pause both", job(stepping.run_or_pause), "run"),
-            Command("s", "One step of both", job(partial(_pursue, Goal(steps=1))), "step"),
-            Command("e", "One episode of both", job(partial(_pursue, Goal(episodes=1)))),
+            Command("space", "Run or pause both", job(jobs.run_or_pause), "run"),
+            Command("s", "One step of both", job(jobs.pursue(Goal(steps=1))), "step"),
+            Command("e", "One episode of both", job(jobs.pursue(Goal(episodes=1)))),
             Command("n", "Many steps or episodes", ask, "many"),
-            Command("-", "Slower", job(partial(stepping.shift_speed, -1))),
-            Command("+ =", "Faster", job(partial(stepping.shift_speed, 1))),
+            Command("-", "Slower", job(jobs.shift_speed(-1))),
+            Command("+ =", "Faster", job(jobs.shift_speed(1))),
             Command("r", "Reset both", self._reset, "reset"),
             Command("A", "Edit side A", partial(self._edit, 0), "edit"),
             Command("B", "Edit side B", partial(self._edit, 1), "edit"),
@@ -123,7 +122,7 @@ class Compare(Layer):
             and self.engine.goal.paced
             and self.app.view is not self
         ):
-            self.engine.submit(lambda engine: setattr(engine, "goal", None))
+            self.engine.submit(Engine.pause)
 
     def _opened(self) -> PairEngine:
         """The pair's engine, told to start again if the world or a side has changed."""
@@ -141,7 +140,9 @@ class Compare(Layer):
 
     def _wanted(self) -> tuple[World, Settings, Settings]:
         world, current = self.app.frame.world, self.app.frame.settings
-        if self._asked and self._asked[0] is not world:
+        if self._asked and world.is_renaming_of(self._asked[0]):
+            world = self._asked[0]
+        elif self._asked:
             for differences in filter(None, self._differences):
                 differences.pop("start", None)  # it may name a state of the old world
         rival = {"algorithm": "sarsa" if current.algorithm == "q-learning" else "q-learning"}
@@ -157,15 +158,13 @@ class Compare(Layer):
         self._opened()
 
     def _edit(self, side: int, app: SarsaApp) -> object:
-        from sarsa_tui.tui.features.settings_form import SettingsForm
-
         def accept(settings: Settings) -> None:
             current = asdict(app.frame.settings)
             self._differences[side] = {k: v for k, v in asdict(settings).items() if v != current[k]}
 
-        form = SettingsForm(app, self._wanted()[1:][side], accept)
-        form.heading = f"Side {_SIDES[side]} (both start again)"
-        return app.push_screen(form)
+        heading = f"Side {_SIDES[side]} (both start again)"
+        world, *sides = self._wanted()
+        return app.push_screen(settings_form(heading, world, sides[side], accept))
 
     def _draw_side(self, sheet: Sheet, side: int, frames: tuple[Frame, Frame]) -> None:
         frame, focus = frames[side], self.app.selection
@@ -175,16 +174,12 @@ class Compare(Layer):
         ]
         legend = colouring(frame.report, focus.colouring).legend(sheet.width - 4)
         world, figures = sheet.box(*title, foot=legend, margin=0).split_y(-1)
-        if frame.world is focus.world:
+        if frame.world.is_renaming_of(focus.world):
             self._panes[side][frame.world.grid is None].draw(world, frame, focus)
         shown = _figures(frame.report)
         while span_width(shown) - 2 > figures.width:
             shown = shown[:-2]
         figures.centre(0, *((text.lstrip(), ink) for text, ink in shown[:1]), *shown[1:])
-
-
-def _pursue(goal: Goal, engine: Engine) -> None:
-    engine.pursue(replace(goal))
 
 
 def _not_here(app: SarsaApp) -> None:
@@ -194,7 +189,7 @@ def _not_here(app: SarsaApp) -> None:
 def _describe(own: Settings, other: Settings) -> list[str]:
     """η and ε, and whatever else tells this side from the other."""
     return describe_settings(own)[:2] + [
-        f"{declared.label} {str(getattr(own, name)).removesuffix('.0')}"
+        f"{declared.label} {numbers.typed(getattr(own, name))}"
         for name, declared in DECLARATIONS.items()
         if name not in _ALWAYS_SHOWN and getattr(own, name) != getattr(other, name)
     ]

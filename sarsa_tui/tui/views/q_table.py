@@ -16,7 +16,7 @@ from sarsa_tui.tui.dialogs import Prompt
 from sarsa_tui.tui.drawing.sheet import Sheet, Span, span_width
 from sarsa_tui.tui.drawing.table import Column, draw_table, scrolled
 from sarsa_tui.tui.panes.colouring import colouring
-from sarsa_tui.tui.symbols import action_ink, verdict_span
+from sarsa_tui.tui.symbols import action_ink, marked_verdict
 from sarsa_tui.worlds.world import World
 
 if TYPE_CHECKING:
@@ -50,20 +50,18 @@ class _Rows:
         self._firsts = np.append(0, np.cumsum(world.action_counts[self.states]))
         self.count = int(self._firsts[-1])
 
-    def ranked(self, state: int) -> list[int]:
-        pairs = self._report.world.pairs(state)
-        return (
-            pairs.start + np.argsort(-self._report.measured.mean[pairs], kind="stable")
-        ).tolist()
-
     def pair_at(self, row: int) -> int:
         place = np.searchsorted(self._firsts, row, side="right") - 1
-        return self.ranked(self.states[place])[row - self._firsts[place]]
+        return self._report.ranked(self.states[place])[row - self._firsts[place]]
 
     def row_of(self, pair: int) -> int:
         state = int(self._report.world.pair_state[pair])
         places = np.flatnonzero(self.states == state)
-        return int(self._firsts[places[0]]) + self.ranked(state).index(pair) if len(places) else 0
+        return (
+            int(self._firsts[places[0]]) + self._report.ranked(state).index(pair)
+            if len(places)
+            else 0
+        )
 
 
 _rows_of = lru_cache(maxsize=1)(_Rows)
@@ -114,10 +112,10 @@ class QTable(Layer):
         return body.on_click(lambda _, y: setattr(focus, "pair", pairs[y]))
 
     def _columns(self, pairs: list[int], width: int) -> list[Column]:
-        frame, focus, rows = self.app.frame, self.app.selection, self._rows
+        frame, focus = self.app.frame, self.app.selection
         world, report, wide = frame.world, frame.report, 7 if width < 130 else 9
         state_of = {pair: int(world.pair_state[pair]) for pair in pairs}
-        ranks = {pair: rows.ranked(state).index(pair) + 1 for pair, state in state_of.items()}
+        ranks = {pair: report.ranked(state).index(pair) + 1 for pair, state in state_of.items()}
         updated = frame.now.updates["pair"][-1:] if frame.status.close_up else ()
         value = partial(numbers.fit, width=wide, decimals=wide - 4 - (wide > 7))
         size = partial(numbers.small, width=6)
@@ -137,10 +135,6 @@ class QTable(Layer):
 
         def current(pair: int) -> Span:
             return value(frame.now.q[pair]), "accent bold reverse" if pair in updated else "text"
-
-        def verdict(state: int) -> Span:
-            text, ink = verdict_span(report.verdicts[state])
-            return text + "≠" * int(report.ranking.misranked[state] and text[0] in "✓!"), ink
 
         names = max(5, *(span_width([world.state_names[state]]) for state in state_of.values()))
         actions = max(6, *(span_width([world.action_name(pair)]) for pair in pairs))
@@ -165,7 +159,7 @@ class QTable(Layer):
             Column("theory", 6, per_state("predicted_margin", numbers.margin, "theory"), drop=6),
             Column("crit η", 6, per_state("critical_eta", size, "theory"), drop=5),
             Column("flips", 6, per_state("flips", numbers.count), drop=2),
-            Column("verdict", 11, once(verdict), left=True),
+            Column("verdict", 11, once(partial(marked_verdict, report)), left=True),
         ]
 
     def _move(self, by: int) -> None:

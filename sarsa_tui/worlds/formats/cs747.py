@@ -7,13 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from sarsa_tui.arrays import Bools
-from sarsa_tui.errors import InputError, suggestion
+from sarsa_tui.errors import InputError, at, suggestion
 from sarsa_tui.settings import Number, parse
 from sarsa_tui.worlds.assume import complete_world
 from sarsa_tui.worlds.build import Transitions, check_count, check_size
 from sarsa_tui.worlds.formats.text import (
     Likeness,
-    at,
     lines,
     number,
     numerals,

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from sarsa_tui.arrays import Ints
-from sarsa_tui.errors import InputError
+from sarsa_tui.errors import InputError, at
 from sarsa_tui.worlds.assume import complete_world, some
 from sarsa_tui.worlds.build import Transitions
 from sarsa_tui.worlds.formats.columns import (
@@ -18,7 +18,7 @@ from sarsa_tui.worlds.formats.columns import (
     plain_heading,
 )
 from sarsa_tui.worlds.formats.rows import Rows
-from sarsa_tui.worlds.formats.text import Likeness, at, quoted
+from sarsa_tui.worlds.formats.text import Likeness, quoted
 from sarsa_tui.worlds.world import About, World
 
 _TRUTH = dict.fromkeys(("1", "true", "yes", "t"), True)

@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager
 from enum import IntEnum
 from itertools import chain
 
@@ -34,15 +33,6 @@ def blocks(text: str, start: int = 0) -> Iterator[str]:
 def line_at(text: str, position: int) -> str:
     number = text.count("\n", 0, position) + 1
     return f"line {number}"
-
-
-@contextmanager
-def at(place: str) -> Iterator[None]:
-    """Puts the place before the message of any InputError."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
 
 
 def quoted(word: object) -> str:

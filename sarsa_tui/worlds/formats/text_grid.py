@@ -9,11 +9,11 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from sarsa_tui.errors import InputError
+from sarsa_tui.errors import InputError, at
 from sarsa_tui.settings import DECLARATIONS, parse
 from sarsa_tui.worlds import assume
 from sarsa_tui.worlds.build import MAX_STATES, check_size
-from sarsa_tui.worlds.formats.text import Likeness, at, line_at, number, quoted
+from sarsa_tui.worlds.formats.text import Likeness, line_at, number, quoted
 from sarsa_tui.worlds.grid import NUMBERS, PLAIN_TILES, Grid, Tile, grid_world
 from sarsa_tui.worlds.world import About, World
 

@@ -39,7 +39,6 @@ PAGES = [
 
 class Bellman(Layer):
     title = "Bellman"
-    PAGES = PAGES
 
     def __init__(self, app: SarsaApp) -> None:
         super().__init__(app)
@@ -92,7 +91,7 @@ class Bellman(Layer):
             else:
                 self.worker.request(partial(self._compute, report))
         known = self._overview
-        return known if known and _epoch(known.report) == _epoch(report) else None
+        return known if known and known.report.run.epoch == report.run.epoch else None
 
     def _compute(self, report: Report) -> None:
         self.app.soon(partial(self._accept, overview(report)))
@@ -115,7 +114,3 @@ class Bellman(Layer):
             if span_width([keys, name]) <= room.width:
                 break
         room.right(0, (keys, "dim"), name)
-
-
-def _epoch(report: Report) -> tuple[object, ...]:
-    return report.world, report.settings, report.run.window.opened

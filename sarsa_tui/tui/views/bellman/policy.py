@@ -1,7 +1,5 @@
 """Step 4: the argument treats the policy as fixed. How much does it move, beside Q?"""
 
-import numpy as np
-
 from sarsa_tui import numbers
 from sarsa_tui.analysis.bellman import evenly
 from sarsa_tui.arrays import Floats
@@ -83,7 +81,7 @@ def _draw_lines(sheet: Sheet, scene: Scene, rows: Floats, axis: Axis | None) -> 
     if len(rows) < 2:
         return sheet.notice("Too few steps yet.")
     pairs = scene.world.pairs(scene.state)
-    ranked = np.argsort(-scene.report.measured.mean[pairs], kind="stable")[:_MOST_LINES].tolist()
+    ranked = [pair - pairs.start for pair in scene.report.ranked(scene.state)[:_MOST_LINES]]
     drawn = list(dict.fromkeys([scene.action, *ranked]))
     steps = scene.wobble.steps
     picked = evenly(steps, sheet.width)

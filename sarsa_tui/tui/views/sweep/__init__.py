@@ -19,7 +19,8 @@ from sarsa_tui.theory.results import Theory
 from sarsa_tui.tui.commands import Command, Layer
 from sarsa_tui.tui.drawing.sheet import Sheet, Span, bar
 from sarsa_tui.tui.engine.engine import Engine
-from sarsa_tui.tui.views.sweep.form import RangesForm
+from sarsa_tui.tui.unsaved import guard
+from sarsa_tui.tui.views.sweep.form import ranges_form
 from sarsa_tui.tui.views.sweep.map import StabilityMap, describe_cell
 from sarsa_tui.tui.views.sweep.plots import draw_learning, draw_scaling
 from sarsa_tui.worlds.grid import MOVES
@@ -109,7 +110,8 @@ class SweepView(Layer):
 
     def _is_stale(self, plan: Plan) -> bool:
         frame = self.app.frame
-        return frame.world is not plan.world or _unswept(frame.settings) != _unswept(plan.settings)
+        is_same = frame.world.is_renaming_of(plan.world)
+        return not is_same or _unswept(frame.settings) != _unswept(plan.settings)
 
     def _offer(self) -> Plan:
         unused = "epsilon" if self.app.frame.settings.softmax else "beta"
@@ -128,7 +130,7 @@ class SweepView(Layer):
             self._start(self._plan(ranges), replacing=True)
             self._ranges = ranges
 
-        return app.push_screen(RangesForm(self._offer(), accept))
+        return app.push_screen(ranges_form(self._offer(), accept))
 
     def _start(self, plan: Plan, replacing: bool = False) -> None:
         if self.running and not replacing:
@@ -155,8 +157,6 @@ class SweepView(Layer):
         self._map.move(self.results.plan, *MOVES[way])
 
     def _open(self) -> object:
-        from sarsa_tui.tui.features.unsaved import guard  # the features import the views
-
         app, plan = self.app, self.results.plan
 
         def go() -> None:

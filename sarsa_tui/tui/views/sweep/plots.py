@@ -3,9 +3,10 @@
 import numpy as np
 
 from sarsa_tui import numbers
-from sarsa_tui.experiments.plan import RULE_NAMES, Cell
+from sarsa_tui.experiments.plan import Cell
 from sarsa_tui.experiments.points import LAWS, Law
 from sarsa_tui.experiments.results import Results
+from sarsa_tui.settings import RULE_NAMES
 from sarsa_tui.tui.drawing.plot import Axis, Plot
 from sarsa_tui.tui.drawing.sheet import Sheet, Span
 from sarsa_tui.tui.panes.curves import draw_curves
