@@ -13,7 +13,7 @@ from sarsa_tui.errors import InputError
 from sarsa_tui.experiments.results import Results
 from sarsa_tui.experiments.sweep import open_sweep
 from sarsa_tui.learning.opening import open_run, open_world
-from sarsa_tui.learning.run import FOREVER, Run
+from sarsa_tui.learning.run import Run
 from sarsa_tui.learning.saving import save
 from sarsa_tui.settings import Settings
 from sarsa_tui.worlds.load import load_world
@@ -28,10 +28,8 @@ def run(
     source: Any, *, steps: float | None = None, episodes: float | None = None, **options: Any
 ) -> Report:
     """Learn until the steps or the episodes are done, whichever comes first."""
-    if steps is None and episodes is None:
-        raise InputError("give steps or episodes")
     learning = open_run(source, **options)
-    learning.advance(FOREVER if steps is None else steps, episodes)
+    learning.advance(steps, episodes)
     return report(learning)
 
 

@@ -58,6 +58,10 @@ def count(value: float) -> str:
     return f"{value / 1000**power:#.3g}".rstrip(".") + " " + " kMGTPE"[power]
 
 
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}" + "s" * (number != 1)
+
+
 def percent(share: float) -> str:
     if not math.isfinite(share):
         return MISSING

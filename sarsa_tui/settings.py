@@ -1,6 +1,7 @@
 """The learner's settings. Each is declared once, here, for files, the command line and the app."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from decimal import Decimal
@@ -49,6 +50,8 @@ class Count:
 
     def parse(self, value: object) -> int:
         text = str(value).strip().lower()
+        if re.fullmatch(r"\d{1,3}(,\d{3})+", text):  # as counts are shown
+            text = text.replace(",", "")
         multiple = _MULTIPLES.get(text[-1:], 1)
         digits = text[:-1] if multiple > 1 else text
         if not math.isfinite(float(digits)):

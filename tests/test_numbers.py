@@ -55,4 +55,6 @@ def test_a_bad_setting_is_named(bad):
 
 
 def test_counts_may_be_typed_briefly():
-    assert [Settings(max_steps=text).max_steps for text in ("1e7", "10M", "10000k")] == [10**7] * 3
+    assert [Settings(max_steps=text).max_steps for text in ("1e7", "10M", "10,000,000")] == [
+        10**7
+    ] * 3

@@ -46,6 +46,15 @@ class Exact:
         return predictions[self.which] if predictions and self.which is not None else None
 
     @property
+    def state_names(self) -> list[str]:
+        return list(self.world.state_names[: self.world.n_states])
+
+    @property
+    def pair_names(self) -> list[tuple[str, str]]:
+        states = enumerate(self.world.pair_state.tolist())
+        return [(self.world.state_names[state], self.world.action_name(x)) for x, state in states]
+
+    @property
     def ranked_by(self) -> Floats:
         return self.pairs["exact"]
 

@@ -47,7 +47,9 @@ def rank_actions(world: World, measured: Measured, solution: Solution | None) ->
         rival=rival,
         rival_lead=_at(lead, rival),
         rival_sigma=_at(spread, rival),
-        margin=_at(np.where((lead == 0) & (spread == 0), np.nan, margins), rival),
+        margin=_at(
+            np.where((lead + spread == 0) | (measured.samples == 0), np.nan, margins), rival
+        ),
         flip_share=flip_share.round(12),  # the blocks' weights sum to 1 only up to rounding
         tie_share=tie_share,
         misranked=(n_exact_best > 0) & ~exact_best[best],

@@ -14,6 +14,8 @@ from sarsa_tui.theory.results import STABLE_MARGIN
 
 # Near-ties can ask for any η at all; below this one, a run would take too long to settle.
 PRACTICAL_ETA = 1e-4
+# The predictions are of first order in η, and too hopeful above this.
+TRUSTED_ETA = 0.2
 
 _WAITS = {
     Wait.SAMPLES: "the window is still too short",
@@ -76,11 +78,11 @@ def explain_verdict(report: Report, state: int, label: Callable[[int], str]) -> 
         exact_best = name(pairs.start + int(report.solution.best[pairs].argmax()))
         return f"{name(best)} keeps first place, although Q° prefers {exact_best}."
     if ranking.margin[state] < 2:  # a bell curve would flip more than 2 % of the time
-        return f"{name(best)} keeps first place: its lead swings widely, but seldom down."
+        return f"{name(best)} is first over 99 % of the time: its lead varies, but mostly upwards."
     if ranking.margin[state] < STABLE_MARGIN:
         slips = f"it slips {share} of the time" if ranking.flip_share[state] else "no slip was seen"
         return f"{name(best)} keeps first place narrowly: {slips}."
-    return f"{name(best)} keeps first place: its lead is far above the fluctuation."
+    return f"{name(best)} keeps first place: its lead is well above the fluctuation."
 
 
 def count_verdicts(report: Report) -> list[tuple[Verdict, str]]:
@@ -101,7 +103,7 @@ def calm_eta(report: Exact) -> float | None:
     """A round η at which every state should be stable, near-ties apart."""
     if not (weakest := first_to_go(report)):
         return None
-    eta = min(max(weakest[0], PRACTICAL_ETA), 1.0)
+    eta = min(max(weakest[0], PRACTICAL_ETA), TRUSTED_ETA)
     unit = 10.0 ** np.floor(np.log10(eta) + 1e-9)
     return float(f"{np.floor(eta / unit + 1e-9) * unit:.1g}")
 
@@ -119,9 +121,17 @@ def forecast(report: Exact) -> str:
         return theory.prediction_note or "No state has a rival action, so nothing can flip."
     eta, state = weakest
     subject = "The ranking" if report.settings.softmax else "ε-greedy"
-    if eta >= 1:
+    if eta == np.inf:
         return f"{subject} should be stable everywhere at any η."
+    if eta > TRUSTED_ETA:
+        return f"{subject} should be stable everywhere up to η = {TRUSTED_ETA} at least."
     return (
         f"{subject} should be stable everywhere below η ≈ {numbers.short(eta, 2)}; "
         f"state {report.world.state_names[state]} is the first to go."
     )
+
+
+def theory_notes(report: Exact) -> list[str]:
+    """What limits the theory, beyond what the forecast says."""
+    notes = (report.summary[f"{part}_note"] for part in ("solution", "prediction", "shift"))
+    return [note for note in dict.fromkeys(notes) if note and note != forecast(report)]

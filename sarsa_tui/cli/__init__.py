@@ -2,6 +2,8 @@
 
 import io
 import sys
+from difflib import get_close_matches
+from pathlib import Path
 from typing import Any
 
 import click
@@ -19,8 +21,17 @@ COMMANDS = [app, tour, run, solve, sweep, worlds, convert]
 class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Anything that is not a command is for the app."""
-        is_ours = args and args[0] in (*self.commands, "--help", "-h", "--version")
-        return super().parse_args(ctx, args if is_ours else ["app", *args])
+        first = args[0] if args else ""
+        if first == "help":
+            args = [*args[1:2], "--help"]
+        elif first not in (*self.commands, "--help", "-h", "--version"):
+            is_typo = (
+                get_close_matches(first, self.commands, cutoff=0.8)
+                and not Path(first).suffix
+                and not Path(first).exists()
+            )
+            args = args if is_typo else ["app", *args]
+        return super().parse_args(ctx, args)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)

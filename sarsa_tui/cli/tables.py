@@ -11,7 +11,7 @@ from sarsa_tui.analysis import sentences
 from sarsa_tui.analysis.exact import Exact
 from sarsa_tui.analysis.ranking import order
 from sarsa_tui.analysis.report import Report
-from sarsa_tui.numbers import count, percent, short, small
+from sarsa_tui.numbers import count, counted, percent, short, small
 from sarsa_tui.settings import Settings
 from sarsa_tui.worlds.assume import still_assumed
 from sarsa_tui.worlds.world import World
@@ -36,7 +36,8 @@ def print_table(header: Row, rows: Sequence[Row], align: str) -> None:
 
 def print_origin(world: World, settings: Settings) -> None:
     click.secho(f"{world.title}   " + "  ".join(sentences.describe_settings(settings)), bold=True)
-    click.echo(f"Read as {world.about.format}: {world.n_states:,} states, {world.n_pairs:,} pairs.")
+    size = f"{counted(world.n_states, 'state')}, {counted(world.n_pairs, 'pair')}"
+    click.echo(f"Read as {world.about.format}: {size}.")
     for assumption in still_assumed(world, settings):
         click.echo(f"  {assumption}")
 
@@ -51,7 +52,8 @@ def print_exact(exact: Exact) -> None:
         print_table(header, list(_exact_rows(one)), "<>>>><>>>")
         click.echo(f"\nValue at the start: {short(one.summary['start_value'], 7)}")
         click.echo(sentences.forecast(one))
-    _print_notes(exact, said=sentences.forecast(exact) if solutions else "")
+    for note in sentences.theory_notes(exact) if solutions else [sentences.forecast(exact)]:
+        click.echo(note)
 
 
 def print_report(report: Report) -> None:
@@ -81,14 +83,7 @@ def print_report(report: Report) -> None:
         click.echo("≠ marks a top-ranked action that is not the best one of Q°.")
     if run.episodes and not np.isnan(run.mean_return()):
         click.echo(f"Mean return: {short(run.mean_return(), 4)}")
-    click.echo(sentences.forecast(report))
-    _print_notes(report, said=sentences.forecast(report))
-
-
-def _print_notes(exact: Exact, said: str) -> None:
-    for note in dict.fromkeys(exact.summary[f"{key}_note"] for key in ("solution", "prediction")):
-        if note and note != said:
-            click.echo(note)
+    click.echo("\n".join([sentences.forecast(report), *sentences.theory_notes(report)]))
 
 
 def _ranked(report: Exact) -> Iterator[tuple[int, int, bool]]:

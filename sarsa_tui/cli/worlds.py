@@ -33,6 +33,8 @@ def convert(source: str, target: Path, force: bool, **options: Any) -> None:
     from sarsa_tui.learning.opening import open_world
     from sarsa_tui.worlds.write import to_toml
 
+    if target.suffix.lower() != ".toml":
+        raise click.UsageError("convert writes TOML, so OUT must end in .toml")
     refuse_to_overwrite(target, force)
     world, settings = open_world(source, **options)
     write_atomically(target, to_toml(replace(world, about=replace(world.about, settings=settings))))

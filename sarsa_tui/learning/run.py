@@ -103,7 +103,7 @@ class Run:
         return self.learner.cursor[0]
 
     def advance(
-        self, steps: float, episodes: float | None = None, flip_in: int | None = None
+        self, steps: float | None = None, episodes: float | None = None, flip_in: int | None = None
     ) -> bool:
         """Take this many steps, or fewer if that many episodes end or the state flips first.
 
@@ -111,7 +111,9 @@ class Run:
         """
         from sarsa_tui.learning import draws, loop
 
-        steps = parse("steps", _COUNT, steps)
+        if steps is None and episodes is None and flip_in is None:
+            raise InputError("give steps or episodes")
+        steps = parse("steps", _COUNT, FOREVER if steps is None else steps)
         if episodes is not None:
             episodes = parse("episodes", _COUNT, episodes)
             self.world.require_episodes(self.settings)
@@ -144,8 +146,9 @@ class Run:
         self.by_hand = True
         self.restart_window()
 
-    def change(self, settings: Settings) -> None:
+    def change(self, settings: Settings | None = None, **changes: Any) -> None:
         """Go on with other settings. The table and the chosen action stay; the window restarts."""
+        settings = (settings or self.settings).changed(changes)
         if settings != self.settings:
             self.world.start_for(settings)
             # The table stays, so it is no longer the one that these settings would start from.

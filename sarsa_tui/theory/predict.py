@@ -80,10 +80,13 @@ def _prediction(near: Linearised, solution: Solution, sigma2: Floats) -> Predict
         parts, shift_note = shift(near, sigma2, bias_term), ""
     except Unsolved as reason:
         parts, shift_note = None, f"No predicted shift: {reason}."
+    sigma = near.everywhere(np.sqrt(np.maximum(sigma2.diagonal(), 0)))
+    if parts and np.nansum(near.occupancy * (parts.total**2 - sigma**2)) > 0:
+        shift_note = "The predicted shift exceeds σ: this η is too large for the expansion to hold."
     return Prediction(
         occupancy=near.occupancy,
         update_rms=near.everywhere(eta * np.sqrt(near.v)),
-        sigma=near.everywhere(np.sqrt(np.maximum(sigma2.diagonal(), 0))),
+        sigma=sigma,
         margin=margin,
         rival=rival,
         critical_eta=eta * (margin / STABLE_MARGIN) ** 2,

@@ -43,7 +43,7 @@ class Prediction:
     critical_eta: Floats  # for each state, the η at which the margin is STABLE_MARGIN
     bias_term: Floats  # for each state
     shift: Shift | None
-    shift_note: str = ""  # why there is no shift
+    shift_note: str = ""  # why there is no shift, or why it cannot be trusted
 
 
 @dataclass(frozen=True, eq=False)

@@ -58,7 +58,9 @@ def _hint(app: SarsaApp, width: int) -> tuple[str, str]:
     forecast = sentences.forecast(app.frame.report)
     if len(forecast) > width:
         forecast = re.sub("^.* should be stable", "Theory: stable", forecast)
-    return shorten(forecast, width), "theory"
+    return forecast if len(forecast) <= width else shorten(
+        forecast, width - 9
+    ) + " (i: all)", "theory"
 
 
 def _draw_header(sheet: Sheet, frame: Frame) -> None:

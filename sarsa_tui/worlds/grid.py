@@ -94,7 +94,9 @@ def _check(grid: Grid) -> None:
             raise InputError(f"map row {index} has {len(row)} cells, but row 0 has {width}")
         if unknown := set(row) - grid.tiles.keys():
             column = min(map(row.index, unknown))
-            raise InputError(f"map cell {index},{column}: no tile is called '{row[column]}'")
+            example = f'"{row[column]}" = {{ reward = 1, terminal = true }}'
+            cause = f"no tile is called '{row[column]}'; add one under [tiles], such as {example}"
+            raise InputError(f"map cell {index},{column}: {cause}")
     if grid.wind and len(grid.wind) != width:
         raise InputError(f"wind has {len(grid.wind)} numbers, but the map has {width} columns")
     if any(abs(strength) > MAX_WIND for strength in grid.wind):

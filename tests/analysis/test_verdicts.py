@@ -89,7 +89,13 @@ def test_settling_says_how_far_it_has_come():
     )
 
 
+@pytest.mark.parametrize("world", ["linear-track", "bandit", "jumps-5x5"])
+def test_no_state_is_unstable_at_the_calm_eta(world):
+    eta = sentences.calm_eta(sarsa_tui.solve(world))
+    assert "unstable" not in verdicts(world, eta=eta, q0="exact", steps=2e7).values()
+
+
 def test_the_calm_eta_is_round_and_has_a_floor():
     assert sentences.calm_eta(sarsa_tui.solve("slippery-4x3")) == 0.003
     assert sentences.calm_eta(sarsa_tui.solve(arms(1, 1 - 1e-6, noise=1))) == 1e-4
-    assert sentences.calm_eta(sarsa_tui.solve(arms(1, 0))) == 1
+    assert sentences.calm_eta(sarsa_tui.solve(arms(1, 0))) == 0.2

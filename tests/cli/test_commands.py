@@ -92,6 +92,8 @@ def test_convert_writes_the_same_mdp_and_overwrites_only_when_told(tmp_path):
         ("solve cliff --start 9,9", "no state '9,9'"),
         ("run jumps-5x5 --gamma 1 --q0 exact --steps 1", "cannot start from Q°"),
         ("cliff", "sarsa-tui run"),
+        ("runn cliff", "No such command"),
+        ("convert cliff cliff.csv", "must end in .toml"),
     ],
 )
 def test_bad_input_gets_its_cause(line, cause):

@@ -103,6 +103,13 @@ async def test_a_run_that_was_replaced_can_be_brought_back(keys):
         assert np.array_equal(user.report.run.q, learnt)
 
 
+async def test_undo_reaches_past_a_short_run():
+    async with opened() as user:
+        await user.run(1000)
+        await user.press("r", "s", "r", "u", "u")
+        assert user.report.run.steps == 1000
+
+
 async def test_a_world_without_episodes_says_so():
     async with opened("jumps-5x5") as user:
         await user.press("e")

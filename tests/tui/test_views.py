@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+from rich.color import ColorSystem
 
 from sarsa_tui import numbers
 from sarsa_tui.numbers import fit, small
+from sarsa_tui.tui.drawing.palette import style
 from sarsa_tui.tui.drawing.sheet import Sheet
 from sarsa_tui.tui.panes.colouring import FIGURES
 from tests.support import world_of
@@ -61,8 +63,8 @@ async def test_the_exact_policy_shows_where_it_differs():
         await user.press("x")
         report = user.report
         agrees = report.solution.best[report.world.best_pair(report.run.q)]
-        grid = "".join(line[:76] for line in user.sees.splitlines()[3:24])
-        assert 0 < grid.count("=") == agrees.sum() < report.world.n_states
+        inks = [ink for row in user.app.surface._page.inks[3:24] for ink in row]
+        assert 0 < inks.count("theory bold reverse") == (~agrees).sum() < report.world.n_states
 
 
 async def test_clicks_and_keys_select(size):
@@ -171,3 +173,12 @@ def test_a_sheet_never_holds_a_control_character():
     sheet = Sheet.blank(8, 1)
     sheet.write(0, 0, "a\x1b[31m\x9b")
     assert "".join(sheet.page.chars[0]) == "a?[31m? "
+
+
+@pytest.mark.parametrize("light", [False, True])
+def test_shades_keep_their_meaning_in_256_colours(light):
+    def number(shade):
+        return style("text", shade, light).bgcolor.downgrade(ColorSystem.EIGHT_BIT).number
+
+    assert all(number(it) >= 231 for it in ("", "bar", "band", "selected", "settling", "unvisited"))
+    assert len({number(it) for it in ("stable", "unstable", "tied", "settling", "unvisited")}) == 5

@@ -28,10 +28,10 @@ _INKS = {
     "series5": ("#bcbcbc", "#585858"),
 }
 _SHADES = {
-    "": ("#14161b", "#ffffff"),
-    "bar": ("#22252d", "#e9ebef"),
-    "band": ("#272b35", "#e9ebef"),
-    "selected": ("#3a4050", "#d0d7e5"),
+    "": ("#15161a", "#ffffff"),
+    "bar": ("#22252d", "#eaebed"),
+    "band": ("#2a2c32", "#eaebed"),
+    "selected": ("#3e4149", "#d6d8dc"),
     "stable": ("#0f454d", "#c4eef0"),
     "unstable": ("#6b2c10", "#ffd7af"),
     "tied": ("#2e2e6b", "#d7d7ff"),

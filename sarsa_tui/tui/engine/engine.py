@@ -1,5 +1,6 @@
 """The thread that owns the run. The screen sends it jobs, and gets frames back."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from queue import Empty, Queue
@@ -46,7 +47,7 @@ class Engine:
 
     def __init__(self, run: Run, listener: Listener) -> None:
         self.run = run
-        self.dropped: Run | None = None  # the last run that was replaced, for undoing that
+        self.dropped: deque[Run] = deque(maxlen=4)  # runs that were replaced, the latest last
         self.goal: Goal | None = None
         self.pace, self.timeline = Pace(), Timeline()
         self.publisher = Publisher(run, listener.frame_ready, listener.crash)
@@ -79,9 +80,18 @@ class Engine:
         return not busy and not self._jobs.unfinished_tasks and not self.publisher.worker.busy
 
     def replace(self, run: Run) -> None:
-        """A run that has made no step never takes the place of one that has in `dropped`."""
-        if self.run.steps or run is self.dropped or not (self.dropped and self.dropped.steps):
-            self.dropped = self.run
+        if self.run.steps or not any(it.steps for it in self.dropped):
+            self.dropped.append(self.run)
+        self._take(run)
+
+    def bring_back(self) -> None:
+        """Called again and again, it goes round all the runs."""
+        self.pause()
+        earlier = self.dropped.pop()
+        self.dropped.appendleft(self.run)
+        self._take(earlier)
+
+    def _take(self, run: Run) -> None:
         self.run, self.close_up = run, not run.steps
         if not (self.goal and self.goal.paced):
             self.pause()

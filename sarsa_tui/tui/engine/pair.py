@@ -31,7 +31,8 @@ class PairEngine(Engine):
 
     def replace_both(self, first: Run, second: Run) -> None:
         self.replace(first)
-        self.second, self.dropped = second, None
+        self.second = second
+        self.dropped.clear()
 
     def pursue(self, goal: Goal) -> None:
         self._episodes_owed = 0

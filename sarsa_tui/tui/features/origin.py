@@ -9,9 +9,11 @@ from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
-from sarsa_tui.analysis.sentences import describe_settings
+from sarsa_tui.analysis.report import Report
+from sarsa_tui.analysis.sentences import describe_settings, forecast, theory_notes
 from sarsa_tui.errors import printable
 from sarsa_tui.learning.run import Run
+from sarsa_tui.numbers import counted
 from sarsa_tui.settings import Settings
 from sarsa_tui.tui.commands import Command
 from sarsa_tui.tui.dialogs import Dialog
@@ -43,7 +45,7 @@ def describe(world: World, settings: Settings) -> Text:
     size = f"{grid.shape[0]}×{grid.shape[1]} cells" if grid else f"{len(world.reward):,} outcomes"
     lines = [
         Text(world.title, "bold"),
-        Text(f"{about.format} · {world.n_states:,} states · {size}"),
+        Text(f"{about.format} · {counted(world.n_states, 'state')} · {size}"),
         Text("  ".join(describe_settings(settings))),
         *(Text(row, "bold") for row in _map(world)),
         *([Text(about.description)] if about.description else []),
@@ -66,9 +68,11 @@ class _Origin(Dialog):
     heading = "About this world"
     keys = "esc closes"
 
-    def __init__(self, world: World, settings: Settings) -> None:
+    def __init__(self, report: Report) -> None:
         super().__init__()
-        self._text, self._file = describe(world, settings), printable(world.about.file)
+        world, notes = report.world, [forecast(report), *theory_notes(report)]
+        self._text = Text("\n\n").join([describe(world, report.settings), *map(Text, notes)])
+        self._file = printable(world.about.file)
 
     def content(self) -> ComposeResult:
         yield Static(self._text)
@@ -81,7 +85,7 @@ class _Origin(Dialog):
 
 
 def _show(app: SarsaApp) -> object:
-    return app.push_screen(_Origin(app.frame.world, app.frame.settings))
+    return app.push_screen(_Origin(app.frame.report))
 
 
 COMMANDS = [Command("i", "About this world", _show)]

@@ -60,9 +60,8 @@ def _reset(engine: Engine) -> str:
 def _undo(engine: Engine) -> str:
     if not engine.dropped:
         return "No run has been replaced, so there is nothing to undo."
-    engine.pause()
-    engine.replace(engine.dropped)
-    return "The earlier run is back. u swaps them again."
+    engine.bring_back()
+    return "The earlier run is back. u again brings the next."
 
 
 COMMANDS = [

@@ -53,6 +53,8 @@ def _calm(app: SarsaApp) -> None:
     eta, weakest = sentences.calm_eta(report), sentences.first_to_go(report)
     if eta is None or weakest is None:
         return app.say(f"There is no critical η. {sentences.forecast(report)}")
+    if eta >= report.run.settings_now.eta:
+        return app.say(f"η is already at or below the {short(eta)} that this would set.")
     app.engine.submit(lambda engine: engine.run.change(replace(engine.run.settings_now, eta=eta)))
     if weakest[0] < eta:
         return app.say(f"η is {short(eta)}. Near-ties would need less, and may still flip.")

@@ -13,6 +13,7 @@ def draw_returns(sheet: Sheet, frame: Frame) -> None:
     run = frame.report.run
     mean = run.mean_return()
     foot = f"mean {numbers.short(mean)}" if np.isfinite(mean) else ""
+    foot += " · log episodes" * (run.episodes > 1000 and bool(foot))
     inside = sheet.box(
         "Return per episode" if run.has_episodes else "Reward per step",
         foot=[(foot if run.has_episodes else "this world has no episodes", "dim")]

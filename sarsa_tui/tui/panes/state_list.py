@@ -37,7 +37,7 @@ class StateList:
             if best is None or not best.any():
                 return numbers.MISSING
             if best[greedy(state) - world.first_pair[state]]:
-                return "=", "dim"
+                return "same", "dim"
             return world.action_name(int(world.first_pair[state] + best.argmax())), "theory bold"
 
         def figure(state: int) -> Span:

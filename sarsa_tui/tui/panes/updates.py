@@ -19,26 +19,26 @@ def draw_last_update(sheet: Sheet, frame: Frame) -> None:
         sheet.write(1, 0, formula, "dim")
         return
     update = frame.now.updates[-1]
-    decimals = min(max(numbers.decimals_for(abs(update["after"] - update["before"])) - 1, 3), 6)
-    before, ahead, after = (
-        fit(update[key], 9, decimals) for key in ("before", "next_value", "after")
-    )
-    eta, gamma, reward = (
-        short(update["eta"]),
-        short(frame.settings.gamma, 6),
-        short(update["reward"]),
-    )
-    sum_ = f"{before} + {eta}·[{reward} + {gamma}·{_signed(ahead)} − {_signed(before)}] = "
-    for width, is_wordy in ((24, True), (8, True), (8, False), (4, False)):
-        spans: list[Span] = [
-            (f"Q({pair_label(world, int(update['pair']), width)})", "strong"),
-            f" ← {sum_}",
-            (after, "accent bold"),
-            *_what_followed(world, update, width, is_wordy),
-        ]
+    wanted = min(max(numbers.decimals_for(abs(update["after"] - update["before"])) - 1, 3), 6)
+    # From the fullest wording to the shortest, until one fits.
+    for names, decimals, follows in (
+        (24, wanted, 2), (8, wanted, 2), (8, wanted, 1), (8, 3, 1), (4, 3, 0), (4, 1, 0)
+    ):  # fmt: skip
+        spans = _sum(frame, update, names, decimals)
+        spans += _what_followed(world, update, names, follows > 1) if follows else []
         if span_width(spans) < sheet.width:
-            break
-    sheet.line(0, spans if span_width(spans) < sheet.width else spans[:3], 1)
+            sheet.line(0, spans, 1)
+            return
+
+
+def _sum(frame: Frame, update: Any, names: int, decimals: int) -> list[Span]:
+    old, ahead, new = (fit(update[key], 9, decimals) for key in ("before", "next_value", "after"))
+    eta, reward, gamma = short(update["eta"]), short(update["reward"]), frame.settings.gamma
+    return [
+        (f"Q({pair_label(frame.world, int(update['pair']), names)})", "strong"),
+        f" ← {old} + {eta}·[{reward} + {short(gamma, 6)}·{_signed(ahead)} − {_signed(old)}] = ",
+        (new, "accent bold"),
+    ]
 
 
 def _signed(number: str) -> str:

@@ -56,6 +56,8 @@ class Tour(Layer):
         sheet.shade("selected")
         for y in range(sheet.height):
             sheet.write(0, y, "▌", "accent")
+        if self.card.expect and self.came_true:  # the hint may be another layer's
+            sheet.write(0, 0, "✓", "accent bold")
         sheet.part(2, 0, sheet.width - 3).paragraph(0, self.card.text, "strong")
 
     def hint(self) -> str:
@@ -100,7 +102,7 @@ class Tour(Layer):
 
     def _end(self) -> None:
         def offer_own_run(engine: Engine) -> str:
-            engine.dropped = self._own_run
+            engine.dropped.append(self._own_run)
             return "The tour is over. o opens a world, ? lists the keys, u returns to your run."
 
         self.app.remove(self)
@@ -110,7 +112,9 @@ class Tour(Layer):
 
 def _set_up(lesson: Lesson, engine: Engine) -> None:
     engine.pause()
+    kept = engine.dropped.copy()  # lessons must not push the user's runs out
     engine.replace(Run(lesson.world, lesson.settings))
+    engine.dropped = kept
 
 
 def start_tour(app: SarsaApp, lessons: Sequence[Lesson] = ()) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from sarsa_tui.tui.commands import Command, Layer
 from sarsa_tui.tui.drawing.sheet import Sheet, Span
+from sarsa_tui.tui.panes.cells import EXACT_INK
 from sarsa_tui.tui.panes.colouring import FIGURES, colouring
 from sarsa_tui.tui.panes.grid import GridPane
 from sarsa_tui.tui.panes.history import draw_history
@@ -42,7 +43,10 @@ class Lab(Layer):
 
     def draw(self, sheet: Sheet) -> None:
         frame, focus = self.app.frame, self.app.selection
-        body, last_update = sheet.split_y(-1)
+        # Where a banner takes rows, the plot needs them more than a blur of updates does.
+        body, last_update = sheet.split_y(
+            sheet.height - (sheet.height >= 20 or frame.status.close_up)
+        )
         draw_last_update(last_update, frame)
         top_rows = max(_TOP_ROWS, body.height * 2 // 3 + 1)
         top, bottom = body.split_y(top_rows if body.height - top_rows >= 4 else body.height)
@@ -81,6 +85,8 @@ class Lab(Layer):
         title += [(" · ⟨Q⟩", "accent")] * focus.show_means
         title += [(" · exact policy", "theory")] * focus.show_exact
         legend = colouring(frame.report, focus.colouring).legend(sheet.width - 4)
+        if focus.show_exact and frame.world.grid:
+            legend = [("↑", EXACT_INK), (" where Q° prefers another action", "theory")]
         inside = sheet.box(*title, foot=legend, margin=0)
         (self._grid if frame.world.grid else self._list).draw(inside, frame, focus)
 
@@ -89,8 +95,6 @@ class Lab(Layer):
 
     def _toggle_exact(self, app: SarsaApp) -> None:
         app.selection.show_exact ^= True
-        if app.selection.show_exact:
-            app.say("= where the greedy action is the best of Q°; elsewhere Q°'s own is shown.")
 
     def _toggle_means(self, app: SarsaApp) -> None:
         app.selection.show_means ^= True

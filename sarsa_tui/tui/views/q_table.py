@@ -90,7 +90,7 @@ class QTable(Layer):
 
     def draw(self, sheet: Sheet) -> None:
         frame, focus, rows = self.app.frame, self.app.selection, self._rows
-        states = f"{len(rows.states):,} state{'s' * (len(rows.states) != 1)}"
+        states = numbers.counted(len(rows.states), "state")
         inside = sheet.box(
             states + (f" with '{self._wanted}'" if self._wanted else ""),
             (f" · {list(SORTS)[self._sort]}", "dim"),
@@ -100,7 +100,10 @@ class QTable(Layer):
         if not rows.count:
             return inside.notice("No state has that in its name. / changes the filter.")
         self._room = max(inside.height - 1, 1)
-        self._first = scrolled(self._first, rows.row_of(focus.pair), rows.count, self._room)
+        # As much of the selected state as fits, and the selected row in any case.
+        ranked = frame.report.ranked(focus.state)
+        for pair in (ranked[-1], ranked[0], focus.pair):
+            self._first = scrolled(self._first, rows.row_of(pair), rows.count, self._room)
         visible = range(self._first, min(self._first + self._room, rows.count))
         pairs = [rows.pair_at(row) for row in visible]
         stripes = np.cumsum(np.diff(frame.world.pair_state[pairs], prepend=-1) != 0) % 2

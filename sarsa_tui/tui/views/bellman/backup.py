@@ -19,9 +19,12 @@ def sentence(scene: Scene) -> str:
     if scene.is_rounding(residual):
         return lead + "are equal."
     if residual <= 3 * scene.overall.by_chance[scene.pair]:
-        return lead + f"differ by only {small(residual)}, which is within chance."
+        return lead + f"differ by only {small(residual)}, within three times chance."
     if residual < sigma / 5:
-        return lead + f"differ by only {small(residual)}, where Q fluctuates by {small(sigma)}."
+        return (
+            lead
+            + f"differ by {small(residual)}: above chance, but little beside σ = {small(sigma)}."
+        )
     return lead + f"still differ by {small(residual)}, which is more than chance."
 
 

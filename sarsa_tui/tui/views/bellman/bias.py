@@ -6,7 +6,7 @@ from sarsa_tui.analysis.bellman import weighted_value
 from sarsa_tui.numbers import short, small
 from sarsa_tui.theory.policy import is_smooth
 from sarsa_tui.tui.drawing.plot import Axis, Plot
-from sarsa_tui.tui.drawing.sheet import Sheet, Span
+from sarsa_tui.tui.drawing.sheet import Sheet, Span, wrap
 from sarsa_tui.tui.symbols import action_ink
 from sarsa_tui.tui.views.bellman.scene import (
     ROOMY,
@@ -143,7 +143,7 @@ def _draw_comparison(sheet: Sheet, scene: Scene) -> None:
         is_predicted = np.isfinite(scene.report.pairs["predicted_sigma"][scene.pair])
         note = "At this β and η softmax jumps, so the full formula does not apply."
         note = note if is_predicted else scene.why_no_theory()
-    y = inside.paragraph(4, note, "dim")
+    y = inside.paragraph(4, note * (len(wrap(note, inside.width)) <= inside.height - 4), "dim")
     bars = [
         ("lecture", lecture.sum(), "accent", ""),
         ("full formula", full, "theory", ""),
