@@ -76,5 +76,5 @@ COMMANDS = [
     Command("-", "Slower", on_engine(shift_speed(-1))),
     Command("+ =", "Faster", on_engine(shift_speed(1))),
     Command("r", "Reset", on_engine(_reset)),
-    Command("u", "Undo a reset", on_engine(_undo)),
+    Command("u", "Bring back an earlier run", on_engine(_undo)),
 ]

@@ -57,7 +57,7 @@ def _cloud(report: Report) -> _Cloud | None:
 
 
 def _draw_points(sheet: Sheet, frame: Frame, focus: Focus) -> None:
-    report, title = frame.report, ("Lead (up)", " against its fluctuation (across)")
+    report, title = frame.report, ("Lead (y) against its fluctuation (x)",)
     inside = sheet.box(*title, foot=colouring(report, 0).legend(sheet.width - 4), margin=0)
     if not (cloud := _cloud(report)):
         return inside.notice("Each state appears here once its best action leads.")

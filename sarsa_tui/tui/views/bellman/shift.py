@@ -74,9 +74,9 @@ def _draw_parts(sheet: Sheet, scene: Scene) -> None:
 def _draw_scatter(sheet: Sheet, scene: Scene) -> None:
     figures, foot = scene.report.pairs, list[Span]()
     if has_prediction := bool(scene.report.prediction and scene.report.prediction.shift):
-        foot = [("across: predicted  ", "theory"), ("● this pair", "accent")]
+        foot = [("x predicted  ", "theory"), ("● this pair", "accent")]
     inside = sheet.box(
-        "Every pair", (" · up: measured" * has_prediction, "dim"), foot=foot, margin=0
+        "Every pair", (" · y measured" * has_prediction, "dim"), foot=foot, margin=0
     )
     if not has_prediction:
         prediction = scene.report.prediction
