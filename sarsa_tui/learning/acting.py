@@ -56,7 +56,13 @@ def total(ranking: Ranking, values: Floats) -> float:
 
 @inlined
 def choose(
-    rule: Rule, epsilon: float, ranking: Ranking, q: Floats, weights: Floats, bits: Bits
+    rule: Rule,
+    epsilon: float,
+    ranking: Ranking,
+    count: Bits,
+    q: Floats,
+    weights: Floats,
+    bits: Bits,
 ) -> Bits:
     """Draw a pair from the policy, with the low half of the bits."""
     bits &= LOW_HALF
@@ -69,7 +75,7 @@ def choose(
     explores = bits < uint64(epsilon * 2**32)
     if ranking.ties > 1 or rule.explore_others:
         return _choose_in_general(ranking, q, explores, rule.explore_others, scramble(bits))
-    any_pair = uint64(ranking.first) + below((bits * GOLDEN) >> HALF_WIDTH, ranking.count)
+    any_pair = uint64(ranking.first) + below((bits * GOLDEN) >> HALF_WIDTH, count)
     return either(explores, any_pair, uint64(ranking.greedy))
 
 

@@ -99,7 +99,16 @@ def model_of(world: World, start: str) -> Model:
     slots["next_states"] = next_state | next_state[alias] << HALF_WIDTH
     reward = np.array(world.reward, float)
     noise = np.array(world.noise if world.noise.any() else [], float)
-    return Model(first_slot.astype(np.uint32), uint64(width), slots, reward, noise, RETURN_EDGES)
+    actions = world.action_counts.max() * (np.ptp(world.action_counts) == 0)
+    return Model(
+        first_slot.astype(np.uint32),
+        uint64(width),
+        uint64(actions),
+        slots,
+        reward,
+        noise,
+        RETURN_EDGES,
+    )
 
 
 @entry

@@ -48,6 +48,7 @@ class Model(NamedTuple):
 
     first_slot: Ints
     width: np.uint64  # the number of slots of every pair; 0 if they differ
+    actions: np.uint64  # the number of actions of every state; 0 if they differ
     slots: Records
     reward: Floats
     noise: Floats  # empty if there is none, which saves a large world one cache miss a step

@@ -55,10 +55,10 @@ def advance(
         due = next_sample_step(block)
         until = min(due, end)
         # The same loop twice: given constants, the compiler drops what plain SARSA never does.
-        if rule == _plain(rule) and not len(model.noise):
-            stopped = _learn(model, False, _plain(rule), learner, cache, block, stop, until)
+        if rule == _plain(rule) and model.actions and not len(model.noise):
+            stopped = _learn(model, True, _plain(rule), learner, cache, block, stop, until)
         else:
-            stopped = _learn(model, len(model.noise) > 0, rule, learner, cache, block, stop, until)
+            stopped = _learn(model, False, rule, learner, cache, block, stop, until)
         if cursor.step >= due:  # never past it, unless a saved run was altered
             epsilon = rule.epsilon / (1 + rule.epsilon_decay * (cursor.step - rule.since))
             take_sample(block, rule, epsilon, learner, cache)
@@ -77,7 +77,7 @@ def _plain(rule: Rule) -> Rule:
 
 @inlined
 def _learn(
-    model: Model, is_noisy: bool, rule: Rule, learner: Learner, cache: Cache, block: Block,
+    model: Model, is_plain: bool, rule: Rule, learner: Learner, cache: Cache, block: Block,
     stop: Stop, end: Bits,
 ) -> bool:  # fmt: skip
     q, cursor, (rankings, weights) = learner.q, learner.cursor[0], cache
@@ -95,13 +95,14 @@ def _learn(
         bits = draw(key, step, MOVE)
         outcome, next_state = draw_outcome(model, pair, bits)
         reward = model.reward[outcome]
-        if is_noisy and model.noise[outcome] > 0:
+        if not is_plain and len(model.noise) and model.noise[outcome] > 0:
             reward += model.noise[outcome] * gaussian(draw(key, step, NOISE))
         next_pair: Bits = NOBODY
         next_value, next_top = 0.0, 0.0
         if next_state != NOBODY:
             ahead = rankings[next_state]
-            next_pair = choose(rule, epsilon, ahead, q, weights, bits)
+            count = model.actions if is_plain else uint64(ahead.count)  # one look-up less
+            next_pair = choose(rule, epsilon, ahead, count, q, weights, bits)
             next_value, next_top = float(q[next_pair]), float(q[ahead.greedy])
             if rule.q_learning:
                 next_value = next_top
@@ -168,4 +169,5 @@ def _restart(
     model: Model, rule: Rule, epsilon: float, q: Floats, cache: Cache, bits: Bits
 ) -> tuple[Bits, Bits]:
     state = draw_start(model, bits)
-    return state, choose(rule, epsilon, cache.rankings[state], q, cache.weights, bits)
+    ranking = cache.rankings[state]
+    return state, choose(rule, epsilon, ranking, uint64(ranking.count), q, cache.weights, bits)
