@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+from functools import partial
 
 import jax
 
@@ -74,6 +75,10 @@ def measure():
             for rule, changes in RULES.items():
                 ours, peer = api_rate(world, **changes), jax_rate(world, **changes)
                 yield _against_jax(f"{rule} on {name}, API", ours, peer, "≥ 2")
+        else:
+            run = sarsa_tui.open_run(world)
+            alone = STEPS / best_seconds(partial(run.advance, STEPS), tries=2)
+            yield _against_jax(f"SARSA on {name}, without theory", alone, peer, "")
     # It pins an old numpy, so it lives in an environment of its own.
     if python := os.environ.get("BETTERMDPTOOLS_PYTHON"):
         output = subprocess.check_output([python, "-c", _BETTERMDPTOOLS], stderr=subprocess.DEVNULL)
