@@ -14,6 +14,7 @@ from textual import events
 import sarsa_tui
 from sarsa_tui.tui.app import SarsaApp
 from sarsa_tui.tui.engine.engine import FRAME_SECONDS
+from sarsa_tui.tui.engine.jobs import run_or_pause
 from sarsa_tui.tui.launch import launch
 from tests.benchmarks.generated import field
 from tests.benchmarks.terminal import in_terminal
@@ -46,21 +47,28 @@ class TimedApp(SarsaApp):
             run.advance(2_000_000)
         return (run.steps - self.engine.run.steps) / (perf_counter() - began)
 
-    async def flat_out(self, name):
-        headless = await self.headless_rate()
-        self.press("space")
+    async def flat_out(self, view):
+        name, headless = view.title, await self.headless_rate()
+        self.show(view)
+        engine = self.engine
+        if name == "Compare":  # it steps a pair of its own, with an engine that it makes when drawn
+            self.surface.redraw()
+            engine, headless = view.engine, headless / 2
+            await self.until(lambda: engine.settled)
+        engine.pace.chosen = math.inf
+        engine.submit(run_or_pause)
         await asyncio.sleep(0.5)
-        steps, painted, began = self.frame.now.steps, self.painted, perf_counter()
+        steps, painted, began = view.frame.now.steps, self.painted, perf_counter()
         await asyncio.sleep(SECONDS)
         seconds = perf_counter() - began
         yield (
             f"{name}: share of the headless rate",
-            (self.frame.now.steps - steps) / seconds / headless,
+            (view.frame.now.steps - steps) / seconds / headless,
             "≥ 0.8",
         )
         yield f"{name}: frames a second", (self.painted - painted) / seconds, "≥ 25"
-        self.press("space")
-        await self.until(lambda: not self.frame.status.running)
+        engine.submit(run_or_pause)
+        await self.until(lambda: engine.settled)
 
     async def frames_until_shown(self, keys, shown):
         """The median over several presses, in frames."""
@@ -76,10 +84,7 @@ class TimedApp(SarsaApp):
         return statistics.median(delays) / FRAME_SECONDS
 
     async def time_everything(self):
-        rows, self.engine.pace.chosen = [], math.inf
-        for view in self.views[:4]:  # the other two run experiments of their own
-            self.show(view)
-            rows += [row async for row in self.flat_out(view.title)]
+        rows = [row for view in self.views async for row in self.flat_out(view)]
         self.show(self.views[0])
         for state in ("paused", "running"):
             for what, keys, shown in (

@@ -17,7 +17,7 @@ from sarsa_tui.tui.engine.publisher import Publisher
 from sarsa_tui.tui.engine.theorist import Theorist
 
 FRAME_SECONDS = 1 / 30
-_CHUNK_SECONDS = FRAME_SECONDS / 2
+_CHUNK_SECONDS = FRAME_SECONDS / 4  # a key waits for the chunk to end
 _FIRST_CHUNK = 200_000
 
 Job = Callable[["Engine"], str | None]  # what it returns is shown to the user

@@ -75,9 +75,7 @@ def _draw_scatter(sheet: Sheet, scene: Scene) -> None:
     figures, foot = scene.report.pairs, list[Span]()
     if has_prediction := bool(scene.report.prediction and scene.report.prediction.shift):
         foot = [("x predicted  ", "theory"), ("● this pair", "accent")]
-    inside = sheet.box(
-        "Every pair", (" · y measured" * has_prediction, "dim"), foot=foot, margin=0
-    )
+    inside = sheet.box("Every pair", (" · y measured" * has_prediction, "dim"), foot=foot, margin=0)
     if not has_prediction:
         prediction = scene.report.prediction
         return inside.notice(prediction.shift_note if prediction else scene.why_no_theory())
