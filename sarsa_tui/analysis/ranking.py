@@ -35,7 +35,7 @@ def rank_actions(world: World, measured: Measured, solution: Solution | None) ->
 
     margins = np.divide(lead, spread, out=np.where(lead > 0, np.inf, 0.0), where=spread > 0)
     # Where nothing fluctuates, the nearest action is the rival.
-    unshaken = 1e300 * (1 + lead / max(lead.max(), 1e-300))
+    unshaken = 1e300 * (1 + lead / lead.max(initial=1e-300))
     second = _least(world, lead, ~is_best)
     rival = _least(world, np.minimum(margins, unshaken), ~is_best & ~in_tie)
     tie_share = world.state_sum(measured.greedy_share * exact_best) * (n_exact_best > 1)

@@ -28,8 +28,9 @@ def local():
         yield started
 
 
-def test_a_lost_worker_costs_no_result(local):
-    options = {"eta": "0.5,0.2,0.1,0.05", "seeds": 6, "steps": "1e5/eta"}
+def test_a_lost_worker_costs_no_result(local, monkeypatch):
+    monkeypatch.setattr("sarsa_tui.experiments.sweep._NEWS_SECONDS", 0.005)  # to catch it at work
+    options = {"eta": "0.5,0.1,0.02,0.01", "seeds": 6, "steps": "1e5/eta"}
     sweep, lost = open_sweep("slippery-4x3", scheduler=local.scheduler_address, **options), []
 
     def lose_a_worker():

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from rich.color import ColorSystem
+from textual.widgets import OptionList
 
 from sarsa_tui import numbers
 from sarsa_tui.numbers import fit, small
@@ -121,8 +122,10 @@ async def test_help_and_palette_list_the_commands(size):
         await user.press("?")
         assert "Colour by the next figure" in user.reads
         await user.press("escape", ":", *"One step")
-        await user.until(lambda: "One episode" not in user.reads)
-        await user.pilot.pause(0.3)
+        found = user.app.screen.query_one(OptionList)
+        await user.until(
+            lambda: str(getattr(found.highlighted_option, "prompt", "")) == "One step\ns"
+        )
         await user.pilot.press("enter")
         await user.until(lambda: user.report.run.steps == 1)
         await user.pilot.press("q")

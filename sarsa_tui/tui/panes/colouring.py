@@ -70,7 +70,7 @@ def colouring(report: Report, index: int) -> Colouring:
         return Colouring(None, report.verdicts.verdict, _VERDICT_LOOKS, verdict_legends(report))
     values, looks = figure.values(report), [*_HEAT_LOOKS, Look(" ", "dim", "unvisited")]
     usable = values[np.isfinite(values) & ((values > 0) | (not figure.log))]
-    low, high = (usable.min(), usable.max()) if len(usable) else (1.0, 1.0)
+    low, high = (float(usable.min()), float(usable.max())) if len(usable) else (1.0, 1.0)
     low = max(low, high * 1e-6) if figure.log else low
     edges = (np.geomspace if figure.log else np.linspace)(low, high, HEAT_LEVELS + 1)[1:-1]
     levels = np.where(np.isnan(values), HEAT_LEVELS, np.searchsorted(edges, values))

@@ -93,7 +93,7 @@ def _draw_curve(sheet: Sheet, scene: Scene) -> None:
     wide = spread.width // 30 + 1  # a few hundred tables fill only so many bins
     counts = np.bincount(plot.cells(seen, seen)[0] // wide, minlength=1).repeat(wide)
     counts = counts[: spread.width]
-    eighths = np.ceil(counts / max(counts.max(), 1) * 8 * spread.height).astype(int)
+    eighths = np.ceil(counts / counts.max(initial=1) * 8 * spread.height).astype(int)
     for row in range(spread.height):
         levels = np.clip(eighths - 8 * (spread.height - 1 - row), 0, 8)
         spread.write(0, row, "".join(_LEVELS[level] for level in levels), ink)

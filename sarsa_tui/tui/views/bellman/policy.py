@@ -17,7 +17,7 @@ def sentence(scene: Scene) -> str:
     if early := scene.too_early():
         return early
     report, state = scene.report, scene.state
-    sigma = report.measured.sigma[scene.world.pairs(state)].max()
+    sigma = float(report.measured.sigma[scene.world.pairs(state)].max())
     bias, flips = report.states["bias_term"][state], report.ranking.flip_share[state]
     lead = f"Q fluctuates by up to {small(sigma)}"
     if scene.is_rounding(sigma):
@@ -45,7 +45,7 @@ def draw(sheet: Sheet, scene: Scene) -> None:
         "Q-learning's greedy π" if is_greedy else "Policy π", (" over the window", "dim"), margin=0,
         foot=[("world: π strays ", "dim"), percent(overall.policy_distance)] * (not is_greedy),
     )  # fmt: skip
-    highest = min(4 * wobble.chance_at_mean.max(), 1)
+    highest = min(4 * float(wobble.chance_at_mean.max()), 1)
     _draw_lines(values, scene, wobble.tables, None)
     _draw_lines(chances, scene, wobble.chances, Axis(0, highest))
 
@@ -65,7 +65,7 @@ def draw(sheet: Sheet, scene: Scene) -> None:
         ("all actions: ⟨π·Q⟩ ", "dim"),
         scene.value(weighted.sum()),
         (" − π·⟨Q⟩ ", "dim"),
-        scene.value(wobble.at_mean.sum()),
+        scene.value(float(wobble.at_mean.sum())),
         (" = ", "dim"),
         (signed(figures["bias_term"][scene.state]), "accent bold"),
     ]

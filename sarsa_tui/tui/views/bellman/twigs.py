@@ -39,7 +39,7 @@ def choose_twigs(scene: Scene, sample: Any, rows: int) -> tuple[list[Twig], Leaf
     right_side = report.measured.mean[scene.pair] + report.pairs["residual"][scene.pair]
     chance = np.delete(world.probability[span], chosen).sum()
     term = right_side - sum(it.terms.sum() for it in branches)
-    return twigs, Leaf(None, chance, term, total - len(chosen))
+    return twigs, Leaf(None, float(chance), term, total - len(chosen))
 
 
 def _leaves(whole: Branch, rows: int, lit_pair: int) -> list[Leaf]:
@@ -49,7 +49,7 @@ def _leaves(whole: Branch, rows: int, lit_pair: int) -> list[Leaf]:
     chosen = _likeliest(whole.chances, rows - (not fits), int(lit_pair) - whole.pairs[0])
     leaves = [Leaf(int(whole.pairs[n]), whole.chances[n], whole.terms[n]) for n in sorted(chosen)]
     chances, terms = np.delete(whole.chances, chosen), np.delete(whole.terms, chosen)
-    return leaves + [Leaf(None, chances.sum(), terms.sum(), len(terms))] * (not fits)
+    return leaves + [Leaf(None, float(chances.sum()), float(terms.sum()), len(terms))] * (not fits)
 
 
 def _likeliest(chances: Floats, most: int, keep: int) -> list[int]:
