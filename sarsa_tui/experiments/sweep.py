@@ -3,10 +3,9 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from time import monotonic
+from time import monotonic, sleep
 from typing import Any
 
 from sarsa_tui.errors import InputError
@@ -23,7 +22,7 @@ from sarsa_tui.settings import Count, parse
 
 MAX_STEPS, MAX_CLUSTER_STEPS = 10**13, 10**16
 _THREADS = Count(1, 1024)
-_NEWS_SECONDS = 0.1
+_NEWS_SECONDS, _POLL_SECONDS = 0.1, 0.003
 
 
 @dataclass
@@ -100,9 +99,11 @@ class Sweep:
             under_way.extend(islice(waiting, pool.room - len(under_way)))
             if not under_way:
                 break
-            with suppress(TimeoutError):
-                self._fold(under_way[0])
-                under_way.popleft()
+            # Not result(timeout): Dask counts the transfer in, so a slow one would never arrive.
+            if under_way[0].future.done():
+                self._fold(under_way.popleft())
+            else:
+                sleep(_POLL_SECONDS)
         for task in under_way:
             if task.future.done():
                 self._fold(task)
@@ -127,7 +128,7 @@ class Sweep:
 
     def _fold(self, task: _Task) -> None:
         cell, results = task.batch.cell, self.results
-        if tally := task.future.result(timeout=_NEWS_SECONDS):
+        if tally := task.future.result():
             self._folded += task.work
             self._tallies[cell] = tally = merged(self._tallies.get(cell), tally)
             if tally["steps"].seeds == self.plan.seeds:

@@ -26,9 +26,8 @@ def sentence(scene: Scene) -> str:
         return f"{lead}, yet the policy does not move at all, so ⟨π·Q⟩ = π·⟨Q⟩ exactly."
     result = f"in all, ⟨π·Q⟩ is {small(abs(bias))} {'above' if bias > 0 else 'below'} π·⟨Q⟩."
     if is_smooth(report.settings):
-        return (
-            f"{lead} and softmax follows it, by {small(scene.wobble.chance_sigma.max())}: {result}"
-        )
+        follows = small(float(scene.wobble.chance_sigma.max()))
+        return f"{lead} and softmax follows it, by {follows}: {result}"
     return f"{lead}, enough to flip the policy {percent(flips)} of the time: {result}"
 
 
