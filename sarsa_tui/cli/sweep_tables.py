@@ -10,12 +10,13 @@ from sarsa_tui.experiments.points import LAWS, Point
 from sarsa_tui.experiments.results import Results
 from sarsa_tui.experiments.words import NOISY, UNSETTLED, share, with_error
 from sarsa_tui.numbers import count, short, small
+from sarsa_tui.worlds.assume import still_assumed
 
 
 def print_sweep(results: Results) -> None:
     plan = results.plan
     click.secho(f"{plan.world.title}   γ {short(plan.settings.gamma, 6)}", bold=True)
-    for assumption in plan.world.about.assumptions:
+    for assumption in still_assumed(plan.world, plan.settings):
         click.echo(f"  {assumption}")
     click.echo(f"Each point is the mean of {plan.describe()}, ± its standard error.\n")
     header = ("", "η", "steps", "stable", *(law.title for law in LAWS), "return", "")

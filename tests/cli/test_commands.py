@@ -66,6 +66,14 @@ def test_no_finite_value_is_said_and_not_drawn_as_nan():
         assert "nan" not in text
 
 
+@pytest.mark.parametrize("command", ["solve", "run --steps 10", "sweep --eta 0.5 --steps 1e3"])
+def test_a_discount_that_is_given_is_not_called_assumed(command, tmp_path):
+    table = tmp_path / "arm.csv"
+    table.write_text("state,action,next,probability,reward\ns,a,end,1,1\n")
+    assert "No discount" in call(command, table).stdout
+    assert "No discount" not in call(f"{command} --gamma 0.5", table).stdout
+
+
 def test_worlds_lists_ten():
     assert len(call("worlds").stdout.splitlines()) == 1 + 10
 
