@@ -38,6 +38,12 @@ def small(value: float, width: int = 7) -> str:
     return text if len(text) <= width else fit(value, width)
 
 
+def ladder(lowest: int, highest: int) -> list[float]:
+    """1, 2, 5, 10 … from one power of ten to another."""
+    steps = [float(f"{step}e{power}") for power in range(lowest, highest) for step in (1, 2, 5)]
+    return [*steps, 10.0**highest]
+
+
 def typed(value: object) -> str:
     """In full, as one would type it."""
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from sarsa_tui.cli.interrupting import INTERRUPTED, ending_at_once
 from sarsa_tui.cli.options import force_option, json_option, option, world_options
 from sarsa_tui.files import refuse_to_overwrite
 from sarsa_tui.settings import Count
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
     from sarsa_tui.learning.run import Run
 
 _CHUNK = 1 << 22
-_INTERRUPTED = 128 + signal.SIGINT
 
 
 @click.command()
@@ -53,9 +53,7 @@ def run(
         raise click.UsageError("give --steps N or --episodes N")
     if as_json and as_csv:
         raise click.UsageError("give --json or --csv, not both")
-    # Python would hold a ctrl+c back while numba compiles or scipy solves.
-    usual = signal.signal(signal.SIGINT, signal.SIG_DFL)
-    try:
+    with ending_at_once():
         from sarsa_tui import api
 
         if save:
@@ -70,11 +68,9 @@ def run(
         finally:  # a full disk should not cost the report too
             signal.signal(signal.SIGINT, signal.SIG_DFL)
             _print(learning, api.to_json if as_json else api.to_csv if as_csv else None)
-    finally:
-        signal.signal(signal.SIGINT, usual)
     if interrupted:
         click.echo(f"Interrupted after {learning.steps:,} steps.", err=True)
-        sys.exit(_INTERRUPTED)
+        sys.exit(INTERRUPTED)
 
 
 def _is_resumed(world: str, save: Path) -> bool:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from sarsa_tui.cli.interrupting import INTERRUPTED, ending_at_once
 from sarsa_tui.cli.options import force_option, json_option, world_options
 from sarsa_tui.errors import InputError
 
@@ -50,9 +51,7 @@ def sweep(
     """Map where the policy is stable. ctrl+c prints the finished points."""
     if as_json and as_csv:
         raise click.UsageError("give --json or --csv, not both")
-    # Python would hold a ctrl+c back while numba compiles or scipy solves.
-    usual = signal.signal(signal.SIGINT, signal.SIG_DFL)
-    try:
+    with ending_at_once():
         from sarsa_tui.cli.sweep_tables import print_sweep
         from sarsa_tui.experiments import figures
         from sarsa_tui.experiments.sweep import open_sweep
@@ -69,14 +68,12 @@ def sweep(
             print_sweep(results)
         if plot and results.points:
             figures.write_figures(results, plot, force)
-    finally:
-        signal.signal(signal.SIGINT, usual)
     if not results.complete:
         done = f"{len(results.points):,} of {len(job.plan.cells):,} points"
         click.echo(f"Interrupted after {done}.", err=True)
         if failure:
             raise failure
-        sys.exit(128 + signal.SIGINT)
+        sys.exit(INTERRUPTED)
 
 
 def _run(job: Sweep) -> InputError | None:

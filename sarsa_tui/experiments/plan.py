@@ -10,14 +10,14 @@ from sarsa_tui.analysis.exact import Exact, full_theory
 from sarsa_tui.analysis.sentences import first_to_go
 from sarsa_tui.errors import InputError
 from sarsa_tui.learning.run import FOREVER
-from sarsa_tui.numbers import count, short
+from sarsa_tui.numbers import count, ladder, short
 from sarsa_tui.settings import DECLARATIONS, RULE_NAMES, TWO_POLICIES, Count, Settings, parse
 from sarsa_tui.theory.results import Theory
 from sarsa_tui.worlds.world import World
 
 MAX_LINES, MAX_POINTS, MAX_RUNS = 200, 10_000, 10**6
 
-_ETAS = [float(f"{step}e{power}") for power in range(-4, 0) for step in (1, 2, 5)]
+_ETAS = ladder(-4, 0)[:-1]
 _LEVELS = {"epsilon": (0.05, 0.1, 0.2, 0.5, 1.0), "beta": (0.5, 1.0, 2.0, 5.0, 10.0)}
 _LONGEST_OFFER = 10**8  # steps in a run
 

@@ -86,9 +86,9 @@ class Run:
     @property
     def settings_now(self) -> Settings:
         """The settings that would carry on from here, with η and ε as far as they have decayed."""
-        rule, age = self._rule(), self.steps - self.changed_at
-        if not (rule.eta_decay or rule.epsilon_decay):
+        if not (self.settings.eta_decay or self.settings.epsilon_decay):
             return self.settings
+        rule, age = self._rule(), self.steps - self.changed_at
         longer: dict[str, Any] = {
             name: min(steps + age, Count().high)
             for name in ("eta_decay", "epsilon_decay")

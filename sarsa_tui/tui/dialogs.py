@@ -48,6 +48,15 @@ class Dialog(ModalScreen[None]):
                 afterwards()
 
 
+class Reading(Dialog):
+    """Only text, which the arrows scroll."""
+
+    def on_mount(self) -> None:
+        box = self.query_one(VerticalScroll)
+        box.can_focus = True
+        self.set_focus(box)
+
+
 class Prompt(Dialog):
     """Asks for one line of text."""
 

@@ -120,9 +120,6 @@ class Plot:
     def level(self, y: float, ink: str = "faint") -> None:
         self.line([self.x.low, self.x.high], [y, y], ink, dashed=True)
 
-    def upright(self, x: float, ink: str = "faint") -> None:
-        self.line([x, x], [self.y.low, self.y.high], ink, dashed=True)
-
     def band(self, x_from: float, x_to: float, y_from: float, y_to: float) -> None:
         if y_to >= self.y.low and y_from <= self.y.high:
             (left, top), (right, bottom) = self.cell(x_from, y_to), self.cell(x_to, y_from)

@@ -50,9 +50,6 @@ class Surface(Widget):
             x = end
         return Strip(segments, len(chars))
 
-    def on_mount(self) -> None:
-        self.auto_links = False
-
     def on_resize(self) -> None:
         self.redraw()
 

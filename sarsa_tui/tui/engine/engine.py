@@ -170,19 +170,14 @@ class Engine:
         self._published = now, run.steps
         if run.steps == steps and not insist:
             return
-        if not self._compiling:
-            run.advance(0)  # a new run draws its first action, so that the agent shows
         speed = self.pace.speed(now)
         rate = speed if self.goal and self.goal.paced and speed <= 1e3 else self._rate
         status = Status(self._compiling, bool(self.goal), self.pace.chosen, rate, self.close_up)
         self._hand_over(status, insist)
 
     def _hand_over(self, status: Status, insist: bool) -> None:
-        run = self.run
-        frozen = run.copy() if insist or self.publisher.wants_report else None
-        if frozen:
+        if frozen := hand_over(self.run, self.publisher, self.theorist, status, insist):
             self.timeline.offer(frozen)
-        self.publisher.publish(run, status, frozen, self.theorist.answer(run.world, run.settings))
 
     def _compile(self) -> None:
         self.publisher.frame.report.run.copy().advance(0)
@@ -197,6 +192,17 @@ class Engine:
             work()
         except Exception as error:
             self._listener.crash(error)
+
+
+def hand_over(
+    run: Run, publisher: Publisher, theorist: Theorist, status: Status, insist: bool
+) -> Run | None:
+    """Publishes a frame. Returns the frozen copy, if a report was due."""
+    if not status.compiling:
+        run.advance(0)  # a new run draws its first action, so that the agent shows
+    frozen = run.copy() if insist or publisher.wants_report else None
+    publisher.publish(run, status, frozen, theorist.answer(run.world, run.settings))
+    return frozen
 
 
 def _nothing(engine: Engine) -> None:

@@ -1,7 +1,7 @@
 """An engine with a second run, which makes as many steps, or episodes, as the first."""
 
 from sarsa_tui.learning.run import Run
-from sarsa_tui.tui.engine.engine import Engine, Goal, Listener
+from sarsa_tui.tui.engine.engine import Engine, Goal, Listener, hand_over
 from sarsa_tui.tui.engine.frame import Frame, Status
 from sarsa_tui.tui.engine.publisher import Publisher
 from sarsa_tui.tui.engine.theorist import Theorist
@@ -54,9 +54,4 @@ class PairEngine(Engine):
 
     def _hand_over(self, status: Status, insist: bool) -> None:
         super()._hand_over(status, insist)
-        run, publisher = self.second, self._second_publisher
-        if not status.compiling:
-            run.advance(0)
-        frozen = run.copy() if insist or publisher.wants_report else None
-        answer = self._second_theorist.answer(run.world, run.settings)
-        publisher.publish(run, status, frozen, answer)
+        hand_over(self.second, self._second_publisher, self._second_theorist, status, insist)

@@ -9,11 +9,10 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import VerticalScroll
 from textual.widgets import Static
 
 from sarsa_tui.tui.commands import Command
-from sarsa_tui.tui.dialogs import Dialog
+from sarsa_tui.tui.dialogs import Reading
 
 if TYPE_CHECKING:
     from sarsa_tui.tui.app import SarsaApp
@@ -45,7 +44,7 @@ VERDICTS = {
 }
 
 
-class Help(Dialog):
+class Help(Reading):
     BINDINGS = [("question_mark,q", "close"), ("T", "tour")]
     heading = "Help"
     keys = "↑↓ scroll · T tour · esc closes"
@@ -69,11 +68,6 @@ class Help(Dialog):
         for title, body in sections.items():
             yield Static(Text(f"\n{title}", "bold underline"))
             yield Static(body)
-
-    def on_mount(self) -> None:
-        box = self.query_one(VerticalScroll)
-        box.can_focus = True
-        self.set_focus(box)
 
     async def action_tour(self) -> None:
         self.action_close()

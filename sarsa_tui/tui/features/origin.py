@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import VerticalScroll
 from textual.widgets import Static
 
 from sarsa_tui.analysis.report import Report
@@ -16,7 +15,7 @@ from sarsa_tui.learning.run import Run
 from sarsa_tui.numbers import counted
 from sarsa_tui.settings import Settings
 from sarsa_tui.tui.commands import Command
-from sarsa_tui.tui.dialogs import Dialog
+from sarsa_tui.tui.dialogs import Reading
 from sarsa_tui.tui.drawing.sheet import shorten
 from sarsa_tui.worlds.assume import still_assumed
 from sarsa_tui.worlds.bundled import bundled_worlds
@@ -63,7 +62,7 @@ def _map(world: World) -> list[str]:
     return ["", *rows, *["…"] * (height > _MAP_ROWS), ""]
 
 
-class _Origin(Dialog):
+class _Origin(Reading):
     BINDINGS = [("i,q,enter", "close")]
     heading = "About this world"
     keys = "esc closes"
@@ -77,11 +76,6 @@ class _Origin(Dialog):
     def content(self) -> ComposeResult:
         yield Static(self._text)
         yield Static(self._file, classes="aside", markup=False)
-
-    def on_mount(self) -> None:
-        box = self.query_one(VerticalScroll)
-        box.can_focus = True
-        self.set_focus(box)
 
 
 def _show(app: SarsaApp) -> object:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from sarsa_tui.analysis import sentences
 from sarsa_tui.learning.run import Run
-from sarsa_tui.numbers import short
+from sarsa_tui.numbers import ladder, short
 from sarsa_tui.settings import ALGORITHMS, Settings
 from sarsa_tui.tui.commands import Command, on_engine
 from sarsa_tui.tui.engine.engine import Engine
@@ -18,20 +18,14 @@ if TYPE_CHECKING:
     from sarsa_tui.tui.app import SarsaApp
 
 
-def _rungs(lowest: int, highest: int) -> list[float]:
-    """1, 2, 5, 10 … between two powers of ten."""
-    steps = [float(f"{step}e{power}") for power in range(lowest, highest) for step in (1, 2, 5)]
-    return [*steps, 10.0**highest]
-
-
-_LADDERS = {"eta": _rungs(-6, 0), "epsilon": [0, *_rungs(-3, 0)], "beta": [0, *_rungs(-2, 4)]}
+_LADDERS = {"eta": ladder(-6, 0), "epsilon": [0, *ladder(-3, 0)], "beta": [0, *ladder(-2, 4)]}
 
 
 def _climb(name: str, up: bool, engine: Engine) -> None:
     settings = engine.run.settings_now
     name = "beta" if name == "epsilon" and settings.softmax else name
-    value, ladder = getattr(settings, name), _LADDERS[name]
-    beyond = [rung for rung in ladder if (rung > value if up else rung < value)] or [value]
+    value, rungs = getattr(settings, name), _LADDERS[name]
+    beyond = [rung for rung in rungs if (rung > value if up else rung < value)] or [value]
     engine.run.change(settings.changed({name: beyond[0 if up else -1]}))
 
 
