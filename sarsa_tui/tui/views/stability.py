@@ -78,13 +78,18 @@ def _draw_points(sheet: Sheet, frame: Frame, focus: Focus) -> None:
     ]:
         name, column, row = state_label(frame.world, states[point], 10), columns[point], rows[point]
         start = column + 1 if column + len(name) < area.width else column - len(name)
+        is_crowded = is_taken[row, start : start + len(name) + 1].any()
         if is_selected[point]:
+            if is_crowded and not is_taken[row, max(column - len(name), 0) : column].any():
+                start = column - len(name) if column >= len(name) else start
             mark, ink = _POINTS[report.verdicts[focus.state]]
             area.write(column, row, mark, ink + " reverse")
             area.write(start, row, name, ink + " reverse")
-        elif not is_taken[row, start : start + len(name) + 1].any():
+        elif is_crowded:
+            continue
+        else:
             area.write(start, row, name, "dim")
-        is_taken[row, start : start + len(name)] = True
+        is_taken[row, start : start + len(name) + 1] = True  # and a gap before the next name
 
     def select(column: int, row: int) -> None:
         focus.select(int(states[np.hypot(columns - column, 2 * (rows - row)).argmin()]))
