@@ -13,9 +13,9 @@ from sarsa_tui.analysis.curve import learning_curve
 from sarsa_tui.analysis.exact import Exact
 from sarsa_tui.analysis.serialise import rows
 from sarsa_tui.errors import InputError
-from sarsa_tui.learning.carrying import chosen_settings, is_same_model
 from sarsa_tui.learning.opening import open_world
 from sarsa_tui.learning.run import Run
+from sarsa_tui.learning.transfer import chosen_settings, is_same_model
 from sarsa_tui.learning.window import joined
 
 _FORMULA = re.compile(r"(?!-\d+(\.\d+)?$)\s*[=+\-@]")

@@ -13,7 +13,7 @@ from numpy import uint64
 
 from sarsa_tui.arrays import Bools, Floats, Ints
 from sarsa_tui.learning.compiling import either, entry, inlined, inner
-from sarsa_tui.learning.layout import NOBODY, RETURN_EDGES, SLOT, Model
+from sarsa_tui.learning.layout import NONE, RETURN_EDGES, SLOT, Model
 from sarsa_tui.settings import Settings
 from sarsa_tui.worlds.world import World
 
@@ -51,7 +51,7 @@ def gaussian(bits: Bits) -> float:
 
 @inlined
 def draw_outcome(model: Model, pair: Bits, bits: Bits) -> tuple[Bits, Bits]:
-    """An outcome and its next state (NOBODY at an end), from the high half of the bits."""
+    """An outcome and its next state (NONE at an end), from the high half of the bits."""
     if model.width == 1:
         return pair, model.slots[pair].next_states & LOW_HALF
     if model.width:
@@ -88,7 +88,7 @@ def model_of(world: World, start: str) -> Model:
     mass, (outcome, next_state) = np.zeros(first_slot[-1]), np.zeros((2, first_slot[-1]), uint64)
     mass[own] = np.append(world.probability, chances[starts])
     outcome[own] = np.arange(len(own))
-    next_state[own] = np.append(np.where(world.ends, NOBODY, world.next_state), starts)
+    next_state[own] = np.append(np.where(world.ends, NONE, world.next_state), starts)
     mass *= np.repeat(counts, counts)
     alias = np.arange(len(mass))
     _level(first_slot, mass >= 1, mass, alias)

@@ -8,8 +8,8 @@ from sarsa_tui.arrays import Floats, Ints
 
 Records = Any  # a structured array, whose fields compiled code reads as attributes
 
-NOBODY = 2**32 - 1  # no state, or no pair
-EVERYBODY = NOBODY - 1
+NONE = 2**32 - 1  # no state, or no pair
+ANY_STATE = NONE - 1
 TRACE_LENGTH = 2048  # a power of two
 
 # Episodes 0 … 9,999 have a bin each; later bins grow by 1 %, so memory is the same for any run.
@@ -111,5 +111,5 @@ class Block(NamedTuple):
 class Stop(NamedTuple):
     step: np.uint64
     episodes: np.uint64
-    flip_in: np.uint64  # a state, EVERYBODY or NOBODY
+    flip_in: np.uint64  # a state, ANY_STATE or NONE
     trace_from: np.uint64  # earlier updates would be overwritten before anyone saw them

@@ -28,7 +28,7 @@ from sarsa_tui.learning.draws import (
 from sarsa_tui.learning.layout import Block, Cache, Learner, Model, Rule, Stop
 from sarsa_tui.learning.sampling import next_sample_step, take_sample
 
-NOBODY, EVERYBODY = uint64(layout.NOBODY), uint64(layout.EVERYBODY)
+NONE, ANY_STATE = uint64(layout.NONE), uint64(layout.ANY_STATE)
 _RING = uint64(layout.TRACE_LENGTH - 1)
 
 
@@ -45,7 +45,7 @@ def advance(
             reweigh(ranking, q, cache.weights, rule.beta, uint64(ranking.first))
             if ranking.ties == 1:
                 learner.leader[state] = ranking.greedy
-    if cursor.pair == NOBODY:
+    if cursor.pair == NONE:
         bits = scramble(~rule.seed + cursor.step)
         cursor.state, cursor.pair = _restart(model, rule, rule.epsilon, q, cache, bits)
 
@@ -97,9 +97,9 @@ def _learn(
         reward = model.reward[outcome]
         if not is_plain and len(model.noise) and model.noise[outcome] > 0:
             reward += model.noise[outcome] * gaussian(draw(key, step, NOISE))
-        next_pair: Bits = NOBODY
+        next_pair: Bits = NONE
         next_value, next_top = 0.0, 0.0
-        if next_state != NOBODY:
+        if next_state != NONE:
             ahead = rankings[next_state]
             count = model.actions if is_plain else uint64(ahead.count)  # one look-up less
             next_pair = choose(rule, epsilon, ahead, count, q, weights, bits)
@@ -120,10 +120,10 @@ def _learn(
         if q[here.greedy] <= here.ceiling:
             rank(here, q)
             if here.ties == 1 and here.greedy != learner.leader[state]:
-                flipped = learner.leader[state] != NOBODY
+                flipped = learner.leader[state] != NONE
                 learner.leader[state] = here.greedy
                 block.flips[state] += flipped
-                stopped = flipped and (stop.flip_in == state or stop.flip_in == EVERYBODY)
+                stopped = flipped and (stop.flip_in == state or stop.flip_in == ANY_STATE)
         if rule.softmax:
             reweigh(here, q, weights, rule.beta, pair)
 
@@ -132,14 +132,14 @@ def _learn(
         block.updates[pair, layout.CHANGE] += change
         block.updates[pair, layout.CHANGE_SQUARED] += change * change
         episode_return += reward
-        restarts = next_state == NOBODY or step - episode_start >= rule.max_steps - ONE
+        restarts = next_state == NONE or step - episode_start >= rule.max_steps - ONE
         if step >= stop.trace_from:
             entry = learner.trace[step & _RING]
             entry.pair, entry.outcome, entry.next_pair = pair, outcome, next_pair
             entry.before, entry.reward, entry.next_value = before, reward, next_value
             entry.eta, entry.after, entry.flipped, entry.restarts = eta, after, flipped, restarts
             chosen = before if next_pair == pair else q[min(next_pair, uint64(len(q) - 1))]
-            entry.next_explores = next_state != NOBODY and chosen < next_top
+            entry.next_explores = next_state != NONE and chosen < next_top
 
         if restarts:
             _finish_episode(model, learner, episode_return)

@@ -9,12 +9,12 @@ import numpy as np
 from sarsa_tui.arrays import Floats
 from sarsa_tui.errors import InputError
 from sarsa_tui.learning import layout
-from sarsa_tui.learning.layout import NOBODY, TRACE_LENGTH, Cache, Learner, Records, Rule, Stop
+from sarsa_tui.learning.layout import NONE, TRACE_LENGTH, Cache, Learner, Records, Rule, Stop
 from sarsa_tui.learning.window import History, Schedule, Window
 from sarsa_tui.settings import LARGEST_VALUE, SMALLEST_ETA, Count, Settings, parse
 from sarsa_tui.worlds.world import World
 
-ANY_STATE = layout.EVERYBODY
+ANY_STATE = layout.ANY_STATE
 FOREVER = 2**62
 _COUNT = Count(0, FOREVER)
 _LONGEST_CALL = 1 << 22  # Python notices ctrl+c only between compiled calls
@@ -47,11 +47,11 @@ class Run:
         self.learner = Learner(
             q=_first_table(world, self.settings) if q is None else _checked(world, q),
             cursor=np.zeros(1, layout.CURSOR),
-            leader=np.full(world.n_states, NOBODY, np.uint32),
+            leader=np.full(world.n_states, NONE, np.uint32),
             returns=np.zeros(len(layout.RETURN_EDGES)),
             trace=np.zeros(TRACE_LENGTH, layout.UPDATE),
         )
-        self._cursor["pair"] = NOBODY
+        self._cursor["pair"] = NONE
         self.window = Window.open(world, schedule or Schedule.fitting(world), self._cursor)
         self.previous_window: tuple[History, ...] = ()
         self.changed_at = 0  # the step at which the settings last changed
@@ -121,7 +121,7 @@ class Run:
         may_stop_early = episodes is not None or flip_in is not None
         conditions = (
             np.uint64(FOREVER if episodes is None else self.episodes + episodes),
-            np.uint64(NOBODY if flip_in is None else flip_in),
+            np.uint64(NONE if flip_in is None else flip_in),
             np.uint64(0 if may_stop_early else max(end - TRACE_LENGTH, 0)),
         )
         model, rule = draws.model_of(self.world, self.settings.start), self._rule()
@@ -154,7 +154,7 @@ class Run:
             # The table stays, so it is no longer the one that these settings would start from.
             self.by_hand |= settings.q0 == "exact" or settings.q0 != self.settings.q0
             if not self.steps and not self.by_hand:
-                self._cursor["pair"] = NOBODY  # as if the run had been made with these settings
+                self._cursor["pair"] = NONE  # as if the run had been made with these settings
             self.settings, self.changed_at, self._cache = settings, self.steps, None
             self.restart_window()
 
@@ -175,7 +175,7 @@ class Run:
         order = np.arange(max(self.steps - TRACE_LENGTH, 0), self.steps) % TRACE_LENGTH
         updates = self.learner.trace.take(order)
         return Moment(
-            self.q.copy(), self.steps, self.episodes, None if pair == NOBODY else pair, updates
+            self.q.copy(), self.steps, self.episodes, None if pair == NONE else pair, updates
         )
 
     def returns(self) -> tuple[Floats, Floats]:

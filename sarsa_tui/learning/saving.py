@@ -3,28 +3,26 @@
 import warnings
 import zipfile
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from sarsa_tui.errors import InputError, printable
+from sarsa_tui.errors import InputError
 from sarsa_tui.files import write_atomically
-from sarsa_tui.learning import soundness
+from sarsa_tui.learning import validation
 from sarsa_tui.learning.archive import Archive, pack
-from sarsa_tui.learning.carrying import MODEL_ARRAYS
 from sarsa_tui.learning.layout import Block
 from sarsa_tui.learning.run import FOREVER, Run
+from sarsa_tui.learning.saved_world import read_world, world_arrays, world_header
 from sarsa_tui.learning.window import History, Schedule, Window, empty_block
 from sarsa_tui.settings import Count, Number, Settings, parse
-from sarsa_tui.worlds.grid import NUMBERS, Grid, Tile
-from sarsa_tui.worlds.world import About, World
+from sarsa_tui.worlds.world import World
 
 VERSION = 1
-_WORDS = ("name", "title", "description", "format")
 _STEP = Count(0, FOREVER)
-_TOTAL = Number(-soundness.LARGEST_SUM, soundness.LARGEST_SUM)
+_TOTAL = Number(-validation.LARGEST_SUM, validation.LARGEST_SUM)
 
 
 def save(run: Run, path: str | Path) -> None:
@@ -36,12 +34,7 @@ def packed(run: Run) -> bytes:
     world, window = run.world, run.window
     header = {
         "version": VERSION,
-        "about": {
-            key: it for key, it in asdict(world.about).items() if key not in ("file", "stamp")
-        },
-        "state_names": world.state_names,
-        "action_names": world.action_names,
-        "grid": world.grid and asdict(world.grid),
+        **world_header(world),
         "settings": asdict(run.settings),
         "changed_at": run.changed_at,
         "by_hand": run.by_hand,
@@ -51,8 +44,7 @@ def packed(run: Run) -> bytes:
         "earlier": len(window.earlier),
         "previous": len(run.previous_window),
     }
-    arrays = {f"world.{name}": getattr(world, name) for name in MODEL_ARRAYS}
-    arrays |= {"world.cells": world.cells} if world.grid else {}
+    arrays = world_arrays(world)
     arrays |= _arrays("learner", run.learner)
     lists = {"blocks": window.blocks, "earlier": window.earlier, "previous": run.previous_window}
     for name, parts in lists.items():
@@ -67,7 +59,7 @@ def load_run(path: Path) -> Run:
             archive = Archive(members, path.stat().st_size)
             version = parse("version", Count(1), archive.header["version"])
             if version <= VERSION:
-                return _run(archive, _world(archive))
+                return _run(archive, read_world(archive))
     except MemoryError:
         raise InputError("there is not enough memory to load it") from None
     except Exception as error:  # zipfile, zlib, numpy and json have a dozen kinds between them
@@ -96,40 +88,10 @@ def _fill(archive: Archive, prefix: str, part: Any) -> None:
         blank[...] = archive.array(name, blank.dtype, *blank.shape)
 
 
-def _world(archive: Archive) -> World:
-    header, said = archive.header, archive.header["about"]
-    words: dict[str, Any] = {name: printable(said[name]) for name in _WORDS}
-    options = tuple((name, str(value)) for name, value in said["options"])
-    about = About(**words, settings=Settings(**said["settings"]), options=options)
-    kinds = {"ends": bool} | dict.fromkeys(("start", "probability", "reward", "noise"), float)
-    arrays: dict[str, Any] = {
-        name: archive.array(f"world.{name}", kinds.get(name, np.int64), -1) for name in MODEL_ARRAYS
-    }
-    states, actions = (tuple(map(printable, header[it])) for it in ("state_names", "action_names"))
-    world = World(about.assuming(*said["assumptions"]), states, actions, **arrays)
-    if header["grid"]:
-        cells = archive.array("world.cells", np.int64, len(states), 2)
-        world = replace(world, grid=_grid(header["grid"]), cells=cells)
-    soundness.check_world(world)
-    return world
-
-
-def _grid(stored: dict[str, Any]) -> Grid:
-    def tile(values: dict[str, Any]) -> Tile:
-        return Tile(**{key: type(it)(values[key]) for key, it in asdict(Tile()).items()})
-
-    return Grid(
-        rows=tuple(map(str, stored["rows"])),
-        tiles={symbol: tile(values) for symbol, values in stored["tiles"].items()},
-        wind=tuple(map(int, stored["wind"])),
-        **{name: float(stored[name]) for name in NUMBERS},
-    )
-
-
 def _run(archive: Archive, world: World) -> Run:
     header = archive.header
     schedule = Schedule(**{name: parse(name, _STEP, it) for name, it in header["schedule"].items()})
-    soundness.check_schedule(schedule)
+    validation.check_schedule(schedule)
     archive.array("blocks.0.tables", float, schedule.kept, world.n_pairs)  # before one is made
     run = Run(world, Settings(**header["settings"]), np.zeros(world.n_pairs), schedule)
     _fill(archive, "learner", run.learner)
@@ -144,11 +106,11 @@ def _run(archive: Archive, world: World) -> Run:
             "finished_returns": parse("returns", _TOTAL, numbers["returns_before"]),
         }
         blocks.append(empty_block(world, schedule, opened, cursor))
-        soundness.require(_numbers(blocks[-1]) == numbers, "a block does not fit the schedule")
+        validation.require(_numbers(blocks[-1]) == numbers, "a block does not fit the schedule")
         _fill(archive, f"blocks.{index}", blocks[-1])
     run.window = Window(schedule, opened, tuple(blocks), _histories(archive, "earlier", world))
     run.previous_window = _histories(archive, "previous", world)
-    soundness.check_run(run)
+    validation.check_run(run)
     return run
 
 

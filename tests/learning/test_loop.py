@@ -3,7 +3,7 @@ import pytest
 from pytest import approx
 
 from sarsa_tui import Run, Settings, open_run, report, to_json
-from sarsa_tui.learning.layout import NOBODY, SINGLE_RETURNS
+from sarsa_tui.learning.layout import NONE, SINGLE_RETURNS
 from sarsa_tui.learning.run import ANY_STATE
 from sarsa_tui.theory.policy import policy, state_values
 from tests.support import arms, world_of
@@ -52,7 +52,7 @@ def test_every_update_follows_the_formula(name, rule):
     for step, update in enumerate(run.moment().updates):
         pair, following = int(update["pair"]), int(update["next_pair"])
         eta = settings.eta / (1 + step / (settings.eta_decay or np.inf))
-        if following == NOBODY:
+        if following == NONE:
             ahead = 0
         elif settings.algorithm == "sarsa":
             ahead = q[following]
@@ -140,7 +140,7 @@ def test_an_unavailable_action_is_never_taken():
     run = open_run("max-bias", epsilon=1)
     run.advance(2000)
     world, updates = run.world, run.moment().updates
-    updates = updates[updates["next_pair"] != NOBODY]
+    updates = updates[updates["next_pair"] != NONE]
     assert np.array_equal(
         world.pair_state[updates["next_pair"]], world.next_state[updates["outcome"]]
     )

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sarsa_tui import InputError, load_world
-from sarsa_tui.learning.carrying import is_same_model
+from sarsa_tui.learning.transfer import is_same_model
 from sarsa_tui.worlds import editing
 from sarsa_tui.worlds.write import to_toml
 from tests.tui.support import opened

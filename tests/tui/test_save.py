@@ -5,7 +5,7 @@ from threading import Event
 import pytest
 
 import sarsa_tui
-from sarsa_tui.learning.carrying import is_same_model
+from sarsa_tui.learning.transfer import is_same_model
 from sarsa_tui.tui.features import reload
 from tests.tui.support import opened
 

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from sarsa_tui.errors import InputError
-from sarsa_tui.learning.carrying import carried_over
+from sarsa_tui.learning.transfer import carried_over
 from sarsa_tui.numbers import short
 from sarsa_tui.settings import Number, parse
 from sarsa_tui.tui.commands import Command, Layer

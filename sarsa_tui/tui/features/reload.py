@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from sarsa_tui.errors import InputError
 from sarsa_tui.files import stamp
-from sarsa_tui.learning.carrying import carried_over
 from sarsa_tui.learning.opening import open_world
+from sarsa_tui.learning.transfer import carried_over
 from sarsa_tui.tui.commands import Layer
 from sarsa_tui.tui.engine.engine import Engine
 from sarsa_tui.tui.features.origin import announcement

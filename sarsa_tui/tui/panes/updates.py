@@ -3,7 +3,7 @@
 from typing import Any
 
 from sarsa_tui import numbers
-from sarsa_tui.learning.layout import NOBODY
+from sarsa_tui.learning.layout import NONE
 from sarsa_tui.numbers import fit, short
 from sarsa_tui.tui.drawing.sheet import Sheet, Span, span_width
 from sarsa_tui.tui.drawing.table import Column, draw_table
@@ -48,7 +48,7 @@ def _signed(number: str) -> str:
 def _what_followed(world: World, update: Any, width: int, is_wordy: bool) -> list[Span]:
     state = state_label(world, int(world.next_state[update["outcome"]]), width)
     spans: list[Span] = [("  s′ ", "dim"), state]
-    if update["next_pair"] == NOBODY:
+    if update["next_pair"] == NONE:
         spans.append((" ends", "dim"))
     else:
         spans += [(" a′ ", "dim"), action_label(world, int(update["next_pair"]), width)]
@@ -79,6 +79,6 @@ def draw_log(sheet: Sheet, frame: Frame) -> None:
 
 
 def _next_label(world: World, update: Any) -> str:
-    if update["next_pair"] == NOBODY:
+    if update["next_pair"] == NONE:
         return state_label(world, int(world.next_state[update["outcome"]]), 10) + " end"
     return pair_label(world, int(update["next_pair"]), 10)

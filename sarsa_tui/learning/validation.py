@@ -5,12 +5,10 @@ from typing import Any
 import numpy as np
 
 from sarsa_tui.errors import InputError
-from sarsa_tui.learning.layout import NOBODY, RETURN_EDGES, Block
+from sarsa_tui.learning.layout import NONE, RETURN_EDGES, Block
 from sarsa_tui.learning.run import FOREVER, Run
 from sarsa_tui.learning.window import Schedule, joined
 from sarsa_tui.settings import LARGEST_VALUE
-from sarsa_tui.worlds.build import check_size
-from sarsa_tui.worlds.grid import grid_world
 from sarsa_tui.worlds.world import World
 
 LARGEST_SUM = LARGEST_VALUE * FOREVER
@@ -19,29 +17,6 @@ LARGEST_SUM = LARGEST_VALUE * FOREVER
 def require(holds: Any, otherwise: str) -> None:
     if not np.all(holds):
         raise InputError(otherwise)
-
-
-def check_world(world: World) -> None:
-    outcomes, names = len(world.next_state), len(world.state_names)
-    check_size(names, outcomes)
-    for name in ("probability", "reward", "noise", "ends"):
-        require(len(getattr(world, name)) == outcomes, f"{name} has the wrong length")
-    require(len(world.first_outcome) == world.n_pairs + 1, "first_outcome has the wrong length")
-    require(0 < len(world.start) == world.n_states <= names, "start has the wrong length")
-    for name, end in (("first_pair", world.n_pairs), ("first_outcome", outcomes)):
-        _within(name, firsts := getattr(world, name), 0, end)
-        require(np.diff(firsts) > 0, f"{name} does not rise")
-        require((firsts[0], firsts[-1]) == (0, end), f"{name} does not span its array")
-    _within("pair_action", world.pair_action, 0, len(world.action_names) - 1)
-    _within("next_state", world.next_state, 0, np.where(world.ends, names, world.n_states) - 1)
-    _within("reward", world.reward, -LARGEST_VALUE, LARGEST_VALUE)
-    _within("noise", world.noise, 0, LARGEST_VALUE)
-    _within("probability", np.append(world.probability, world.start), 0, 1)
-    sums = np.append(world.over_outcomes(np.ones(outcomes)), world.start.sum())
-    _within("a sum of probabilities", sums, 1 - 1e-9, 1 + 1e-9)
-    if world.grid:
-        cells = grid_world(world.grid, world.about).cells
-        require(np.array_equal(cells, world.cells), "the map does not fit the states")  # type: ignore[arg-type]
 
 
 def check_schedule(schedule: Schedule) -> None:
@@ -53,17 +28,17 @@ def check_schedule(schedule: Schedule) -> None:
 def check_run(run: Run) -> None:
     world, window, learner = run.world, run.window, run.learner
     cursor, trace, states = learner.cursor[0], learner.trace, np.arange(world.n_states)
-    _within("Q", learner.q, -LARGEST_SUM, LARGEST_SUM)
+    require_within("Q", learner.q, -LARGEST_SUM, LARGEST_SUM)
     require(run.changed_at <= window.opened <= run.steps < FOREVER, "the step is out of range")
     require(max(run.episodes, int(cursor["episode_steps"])) <= run.steps, "too many episodes")
     finished_bins = np.searchsorted(RETURN_EDGES, cursor["episodes"], "right") - 1
     require(cursor["return_bin"] == finished_bins < len(RETURN_EDGES) - 1, "the returns are off")
     _own("the next action", world, learner.cursor["pair"], learner.cursor["state"])
     _own("leader", world, learner.leader, states)
-    _within("an update's pair", trace["pair"], 0, world.n_pairs - 1)
-    _within("an update's outcome", trace["outcome"], 0, len(world.reward) - 1)
+    require_within("an update's pair", trace["pair"], 0, world.n_pairs - 1)
+    require_within("an update's outcome", trace["outcome"], 0, len(world.reward) - 1)
     following = trace["next_pair"]
-    _within("an update's next pair", following[following != NOBODY], 0, world.n_pairs - 1)
+    require_within("an update's next pair", following[following != NONE], 0, world.n_pairs - 1)
 
     *closed, last = window.blocks
     starts = [block.start for block in window.blocks[1:]]
@@ -73,28 +48,30 @@ def check_run(run: Run) -> None:
         _check_block(world, block, min(run.steps, block.end) - block.start)
     steps = joined(window.history(), slice(0)).steps
     require(np.diff(steps, prepend=window.opened) > 0, "the history is out of order")
-    _within("a step of the history", steps, 0, run.steps)
+    require_within("a step of the history", steps, 0, run.steps)
 
 
 def _check_block(world: World, block: Block, steps: int) -> None:
     """There is one sample in each stride, and every so many of them is kept."""
-    _within("the count of samples", block.samples, steps // block.stride, -(-steps // block.stride))
+    require_within(
+        "the count of samples", block.samples, steps // block.stride, -(-steps // block.stride)
+    )
     keep_every = (block.end - block.start) // block.stride // len(block.tables)
     is_kept = np.arange(len(block.tables)) * keep_every < block.samples[0]
     require((block.table_steps != 0) == is_kept, "the history does not fit the samples")
-    _within("a count", block.flips, 0, steps)
-    _within("a count", block.updates[:, 0], 0, steps)
-    _within("anchor", block.anchor, 0, world.n_pairs - 1)
+    require_within("a count", block.flips, 0, steps)
+    require_within("a count", block.updates[:, 0], 0, steps)
+    require_within("anchor", block.anchor, 0, world.n_pairs - 1)
     if block.samples[0]:
         _own("anchor", world, block.anchor, np.arange(world.n_states))
 
 
-def _within(name: str, values: np.ndarray, low: Any, high: Any) -> None:
+def require_within(name: str, values: np.ndarray, low: Any, high: Any) -> None:
     require((low <= values) & (values <= high), f"{name} is out of range")
 
 
 def _own(name: str, world: World, pairs: np.ndarray, states: np.ndarray) -> None:
     """Each pair is nobody, or belongs to its state."""
-    is_set = pairs != NOBODY
-    _within(name, pairs[is_set], 0, world.n_pairs - 1)
+    is_set = pairs != NONE
+    require_within(name, pairs[is_set], 0, world.n_pairs - 1)
     require(world.pair_state[pairs[is_set]] == states[is_set], f"{name} is in another state")
