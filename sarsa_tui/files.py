@@ -3,21 +3,25 @@
 import os
 import shutil
 import tempfile
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from sarsa_tui.errors import InputError
+
+_EXISTS = "{} exists; add --force to overwrite it"
 
 
 def refuse_to_overwrite(path: Path, force: bool) -> None:
     """Called before a long job, so that its result has somewhere to go."""
     if os.path.exists(path) and not force:  # noqa: PTH110 (Path.exists raises on a locked folder)
-        raise InputError(f"{path} exists; add --force to overwrite it")
+        raise InputError(_EXISTS.format(path))
     if not os.access(path.parent, os.W_OK):
         raise InputError(f"cannot write {path}: its folder is missing or read-only")
 
 
 def stamp(path: Path) -> tuple[int, ...]:
-    """It changes when the file does."""
+    """A value that changes whenever the file does."""
     try:
         status = path.stat()
     except (OSError, ValueError):
@@ -25,22 +29,61 @@ def stamp(path: Path) -> tuple[int, ...]:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
-    """The file is either as it was or complete."""
+def write_atomically(path: Path, content: str | bytes, overwrite: bool = True) -> None:
+    """Afterwards the file is either as it was or complete."""
     try:
-        target = path.resolve()  # a link stays a link
+        target = Path(os.path.realpath(path))  # a link stays a link
         if target.exists() and not target.is_file():
             raise InputError(f"cannot write {path}: it is not an ordinary file")
-        if target.exists() and not os.access(target, os.W_OK):
+        if overwrite and target.exists() and not os.access(target, os.W_OK):
             raise InputError(f"cannot write {path}: it is read-only")
-        with tempfile.TemporaryDirectory(prefix=".sarsa-", dir=target.parent) as folder:
-            draft = Path(folder, target.name)
-            with draft.open("wb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
+        _write(target, content, overwrite)
+    except FileExistsError:
+        raise InputError(_EXISTS.format(path)) from None
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def rescue(path: Path, content: str | bytes) -> Path:
+    """Writes under a free name like this one, in the first folder that works. Returns the path."""
+    for folder in (path.parent.resolve, Path.cwd, Path.home, tempfile.gettempdir):
+        with suppress(OSError, RuntimeError):  # the latter if there is no home
+            return _write_under_free_name(Path(folder(), path.name), content)
+    raise InputError(f"cannot write {path.name} to the current, home or temporary folder")
+
+
+def _write_under_free_name(path: Path, content: str | bytes) -> Path:
+    names = (path if n == 1 else path.with_stem(f"{path.stem}-{n}") for n in count(1))
+    free = next(name for name in names if not os.path.lexists(name))
+    _write(free, content, overwrite=False)
+    return free
+
+
+def _write(target: Path, content: str | bytes, overwrite: bool) -> None:
+    # Not tempfile: its files are private to their owner, and on Windows it retries almost for ever
+    # in a folder that cannot be written to.
+    draft = target.with_name(f".sarsa-{os.urandom(6).hex()}")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        if overwrite:
+            draft.replace(target)
+        else:
+            _add_name(draft, target)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _add_name(draft: Path, target: Path) -> None:
+    """Unlike a rename, a hard link fails if the name is taken, however recently."""
+    try:
+        os.link(draft, target)
+    except OSError:  # or the file system has no hard links
+        if os.path.lexists(target):
+            raise FileExistsError from None
+        draft.rename(target)

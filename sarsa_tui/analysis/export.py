@@ -5,7 +5,6 @@ import io
 import os
 import re
 import shlex
-import subprocess
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -19,10 +18,16 @@ from sarsa_tui.learning.transfer import chosen_settings, is_same_model
 from sarsa_tui.learning.window import joined
 
 _FORMULA = re.compile(r"(?!-\d+(\.\d+)?$)\s*[=+\-@]")
+_PLAIN_WORD = re.compile(r"(--)?[\w.][\w.:/\\-]*", re.ASCII)
+_EXPANDED_IN_QUOTES = re.compile(r'["“”„`$]|%.*%')
 
 
 def to_csv(report: Exact) -> str:
     """A row for each pair: its own figures, then those of its state."""
+    if not isinstance(report, Exact):
+        raise InputError(
+            f"to_csv takes a report, such as report(run), not a {type(report).__name__}"
+        )
     world, states = report.world, rows(report.states)
     table = (
         (world.state_names[state], world.action_name(pair), *own.values(), *states[state].values())
@@ -80,4 +85,15 @@ def command_line(run: Run) -> str:
     words = ["sarsa-tui", "run", name, "--steps", str(run.steps)]
     for option, value in options.items():
         words += ["--" + option.replace("_", "-"), str(value)]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return windows_line(words) if os.name == "nt" else shlex.join(words)
+
+
+def windows_line(words: Sequence[str]) -> str:
+    """Quoted so that cmd and PowerShell both pass the words on as they are."""
+    if expanded := _EXPANDED_IN_QUOTES.search(" ".join(words)):
+        raise InputError(f"no quoting of '{expanded[0][0]}' suits both cmd and PowerShell")
+    return " ".join(
+        # Backslashes before the closing quote are doubled, or they would escape it.
+        word if _PLAIN_WORD.fullmatch(word) else '"' + re.sub(r"(\\+)$", r"\1\1", word) + '"'
+        for word in words
+    )

@@ -1,6 +1,8 @@
 """The command line. Each command imports what it needs when it runs, so that help is instant."""
 
+import errno
 import io
+import os
 import sys
 from difflib import get_close_matches
 from pathlib import Path
@@ -9,6 +11,7 @@ from typing import Any
 import click
 
 from sarsa_tui.cli.app import app, tour
+from sarsa_tui.cli.interrupting import warn
 from sarsa_tui.cli.run import run
 from sarsa_tui.cli.solve import solve
 from sarsa_tui.cli.sweep import sweep
@@ -16,6 +19,8 @@ from sarsa_tui.cli.worlds import convert, worlds
 from sarsa_tui.errors import InputError
 
 COMMANDS = [app, tour, run, solve, sweep, worlds, convert]
+# A full disk, a quota, a limit on a file's size and a closed terminal. click handles a closed pipe.
+_OUTPUT_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
 class _Commands(click.Group):
@@ -63,4 +68,13 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # cp1252 has no η
-    commands(prog_name="sarsa-tui")
+    try:
+        commands(prog_name="sarsa-tui")
+    except OSError as error:
+        if error.errno not in _OUTPUT_ERRORS or error.filename:
+            raise
+        warn(f"Error: cannot write the output: {error.strerror}")
+        # Python flushes both streams as it exits, and would complain again.
+        for descriptor in (1, 2):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+        sys.exit(1)

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import signal
 import sys
 from collections.abc import Callable
 from os.path import expanduser, realpath
 from pathlib import Path
-from threading import Event
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from sarsa_tui.cli.interrupting import INTERRUPTED, ending_at_once
+from sarsa_tui.cli.interrupting import Interruption, warn
 from sarsa_tui.cli.options import force_option, json_option, option, world_options
-from sarsa_tui.files import refuse_to_overwrite
+from sarsa_tui.errors import InputError, printable
+from sarsa_tui.files import refuse_to_overwrite, rescue, stamp, write_atomically
 from sarsa_tui.settings import Count
 
 if TYPE_CHECKING:
@@ -37,6 +36,9 @@ _CHUNK = 1 << 22
     help="Save the run. Given as WORLD, the file resumes it.",
 )
 @force_option
+@click.option(
+    "--full-theory", is_flag=True, help="Compute Q° and the predictions, however long they take."
+)
 @world_options()
 def run(
     world: str,
@@ -46,6 +48,7 @@ def run(
     as_csv: bool,
     save: Path | None,
     force: bool,
+    full_theory: bool,
     **options: Any,
 ) -> None:
     """Learn, and print the report. ctrl+c prints and saves what there is so far."""
@@ -53,24 +56,25 @@ def run(
         raise click.UsageError("give --steps N or --episodes N")
     if as_json and as_csv:
         raise click.UsageError("give --json or --csv, not both")
-    with ending_at_once():
-        from sarsa_tui import api
+    with Interruption() as interruption:
+        from sarsa_tui.learning.opening import open_run
 
         if save:
             save = Path(expanduser(save))  # noqa: PTH111 (Path's would raise on ~draft)
-            refuse_to_overwrite(save, force or _is_resumed(world, save))
-        learning = api.open_run(world, **options)
-        interrupted = _learn(learning, steps, episodes)
-        try:
-            if save:
-                signal.signal(signal.SIGINT, signal.SIG_IGN)
-                api.save(learning, save)
-        finally:  # a full disk should not cost the report too
-            signal.signal(signal.SIGINT, signal.SIG_DFL)
-            _print(learning, api.to_json if as_json else api.to_csv if as_csv else None)
-    if interrupted:
-        click.echo(f"Interrupted after {learning.steps:,} steps.", err=True)
-        sys.exit(INTERRUPTED)
+            resumed = stamp(save) if _is_resumed(world, save) else None
+            refuse_to_overwrite(save, force or resumed is not None)
+        learning = open_run(world, **options)
+        learning.advance(0)  # compiles, while there is still nothing to keep
+        interruption.defer()
+        _learn(learning, steps, episodes, interruption)
+        failed = False
+        if save:
+            with interruption.shielded():
+                failed = not _save(learning, save, lambda: force or stamp(save) == resumed)
+        _print(_report(learning, full_theory, interruption), as_json, as_csv)
+    interruption.exit_if_requested(f"after {learning.steps:,} steps")
+    if failed:
+        sys.exit(1)
 
 
 def _is_resumed(world: str, save: Path) -> bool:
@@ -80,28 +84,17 @@ def _is_resumed(world: str, save: Path) -> bool:
     return resumed is not None and realpath(resumed) == realpath(save)
 
 
-def _print(learning: Run, as_text: Callable[[Report], str] | None) -> None:
-    from sarsa_tui.api import report
-    from sarsa_tui.cli.tables import print_report
-
-    if as_text:
-        click.echo(as_text(report(learning)).removesuffix("\n"))
-    else:
-        print_report(report(learning))
-
-
-def _learn(learning: Run, steps: int | None, episodes: int | None) -> bool:
-    """Returns whether ctrl+c cut it short."""
+def _learn(
+    learning: Run, steps: int | None, episodes: int | None, interruption: Interruption
+) -> None:
     from sarsa_tui.cli.progress import progress_bar
     from sarsa_tui.learning.run import FOREVER
 
-    learning.advance(0)
-    interrupted, done = Event(), False
-    before = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
     end = learning.steps + (FOREVER if steps is None else steps)
     last_episode = learning.episodes + (episodes or 0)
+    done = False
     with progress_bar() as show:
-        while not done and not interrupted.is_set():
+        while not done and not interruption.requested():
             left = None if episodes is None else last_episode - learning.episodes
             done = learning.advance(min(end - learning.steps, _CHUNK), left)
             done |= learning.steps == end
@@ -109,5 +102,49 @@ def _learn(learning: Run, steps: int | None, episodes: int | None) -> bool:
                 show(episodes - last_episode + learning.episodes, episodes, "episodes")
             elif steps:
                 show(steps - end + learning.steps, steps, "steps")
-    signal.signal(signal.SIGINT, before)
-    return not done
+
+
+def _save(learning: Run, path: Path, may_overwrite: Callable[[], bool]) -> bool:
+    """Returns whether it got this name. If not, it says where the run went."""
+    from sarsa_tui.learning.saving import packed
+
+    content = packed(learning)
+    try:
+        write_atomically(path, content, may_overwrite())
+    except InputError as failure:
+        try:
+            outcome = f"The run was saved as {printable(str(rescue(path, content)))} instead."
+        except InputError as last_failure:  # a full disk should not cost the report too
+            outcome = f"The run is not saved: {last_failure}."
+        warn(f"Error: {failure}\n{outcome}")
+        return False
+    return True
+
+
+def _report(learning: Run, full_theory: bool, interruption: Interruption) -> Report:
+    from sarsa_tui.analysis.report import make_report
+    from sarsa_tui.cli.progress import progress_bar
+    from sarsa_tui.theory.compute import compute_theory
+
+    world, settings = learning.world, learning.settings
+    if interruption.requested():
+        return make_report(learning, compute_theory(world, settings, steps=0))
+    with progress_bar() as show:
+        steps = None if full_theory else learning.steps
+        theory = compute_theory(
+            world, settings, steps=steps, progress=show, cancelled=interruption.requested
+        )
+    return make_report(learning, theory)
+
+
+def _print(report: Report, as_json: bool, as_csv: bool) -> None:
+    from sarsa_tui.analysis.export import to_csv
+    from sarsa_tui.analysis.serialise import to_json
+    from sarsa_tui.cli.tables import print_report
+
+    if as_json:
+        click.echo(to_json(report))
+    elif as_csv:
+        click.echo(to_csv(report), nl=False)
+    else:
+        print_report(report)

@@ -1,6 +1,7 @@
 """What theory says about a world and its settings. A figure that does not exist is nan."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 from sarsa_tui.arrays import Bools, Floats, Ints
 
@@ -46,6 +47,11 @@ class Prediction:
     shift_note: str = ""  # why there is no shift, or why it cannot be trusted
 
 
+class Part(StrEnum):
+    SOLUTION = "solution"
+    PREDICTIONS = "predictions"
+
+
 @dataclass(frozen=True, eq=False)
 class Theory:
     """Every stable solution that was found, highest first, and a prediction for each."""
@@ -54,3 +60,4 @@ class Theory:
     predictions: tuple[Prediction | None, ...] = ()  # empty until they are computed
     solution_note: str = ""  # why there is no solution, a partial one, or several
     prediction_note: str = ""  # why there is no prediction, or what limits it
+    left_out: Part | None = None  # the first part that a budget or a cancel stopped

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 import sarsa_tui
 from sarsa_tui import InputError, Run, open_run
-from sarsa_tui.analysis.export import command_line, curve_csv, history_csv
+from sarsa_tui.analysis.export import command_line, curve_csv, history_csv, windows_line
 from sarsa_tui.cli import commands
 from tests.support import arms, world_of
 
@@ -100,3 +100,25 @@ def test_no_command_is_offered_that_would_give_another_run(tmp_path):
     run.change(replace(run.settings, eta=0.5))
     with pytest.raises(InputError, match="by hand"):
         command_line(run)
+
+
+@pytest.mark.parametrize(
+    ("word", "quoted"),
+    [(it, it) for it in ("cliff", "--max-steps", "1e-05", r"C:\maps\a.toml", "gym:Taxi-v3")]
+    + [(it, f'"{it}"') for it in ("R&D.toml", "a|b", "a^b", "(1)", "a b", "0,1", "a;b", "<", "")]
+    + [(it, f'"{it}"') for it in ("it's", "@a", "#a", "{a}", "C=cliff", "-0.5", "50%.txt")]
+    + [("a b\\", '"a b\\\\"')],
+)
+def test_on_windows_all_but_plain_words_are_quoted(word, quoted):
+    assert windows_line(["run", word]) == f"run {quoted}"
+
+
+@pytest.mark.parametrize("word", ["%PATH%.toml", "$map.txt", "a`b", 'a"b'])
+def test_on_windows_no_command_is_offered_that_a_shell_would_alter(word):
+    with pytest.raises(InputError, match="PowerShell"):
+        windows_line(["run", word])
+
+
+def test_a_run_is_not_a_report():
+    with pytest.raises(InputError, match=r"report\(run\)"):
+        sarsa_tui.to_csv(open_run("cliff"))

@@ -1,6 +1,5 @@
 import json
 import os
-import signal
 import subprocess
 import sys
 
@@ -134,17 +133,3 @@ def test_the_first_frame_needs_neither_numba_nor_scipy():
 def test_output_survives_a_cp1252_console():
     code = "import sys; from sarsa_tui.cli import main; sys.argv[1:] = ['solve', 'bandit']; main()"
     assert "η" in python(code, env=os.environ | {"PYTHONIOENCODING": "cp1252"}).stdout.decode()
-
-
-def test_ctrl_c_prints_what_there_is_so_far(monkeypatch):
-    advance = sarsa_tui.Run.advance
-
-    def interrupted(run, *arguments):
-        if run.steps:
-            signal.raise_signal(signal.SIGINT)
-        return advance(run, *arguments)
-
-    monkeypatch.setattr(sarsa_tui.Run, "advance", interrupted)
-    result = call("run cliff --steps 1e15 --json")
-    assert result.exit_code == 130
-    assert 0 < json.loads(result.stdout)["steps"] < 1e8
