@@ -16,6 +16,8 @@ from sarsa_tui.learning.opening import open_world
 from sarsa_tui.learning.run import Run
 from sarsa_tui.learning.transfer import chosen_settings, is_same_model
 from sarsa_tui.learning.window import joined
+from sarsa_tui.settings import Settings
+from sarsa_tui.worlds.world import World
 
 _FORMULA = re.compile(r"(?!-\d+(\.\d+)?$)\s*[=+\-@]")
 _PLAIN_WORD = re.compile(r"(--)?[\w.][\w.:/\\-]*", re.ASCII)
@@ -78,13 +80,30 @@ def command_line(run: Run) -> str:
         raise InputError(f"{about.name} can no longer be opened") from None
     if not is_same_model(world, run.world):
         raise InputError(f"the world was edited, or {about.name} has changed")
-    options = dict(about.options) | chosen_settings(world, run.settings)
-    if {"epsilon" if run.settings.softmax else "beta"} & options.keys():
-        options["policy"] = run.settings.policy  # or that one would select the other policy
+    return _quoted(_words("run", world, run.settings, "--steps", str(run.steps)))
+
+
+def command_for(command: str, world: World, settings: Settings) -> str:
+    """A hint at another command with the same world and settings. Nothing is read again."""
+    try:
+        return _quoted(_words(command, world, settings))
+    except InputError:
+        return f"sarsa-tui {command} WORLD"
+
+
+def _words(command: str, world: World, settings: Settings, *more: str) -> list[str]:
+    about = world.about
+    options = dict(about.options) | chosen_settings(world, settings)
+    if {"epsilon" if settings.softmax else "beta"} & options.keys():
+        options["policy"] = settings.policy  # or that one would select the other policy
     name = os.curdir + os.sep + about.name if about.name.startswith("-") else about.name
-    words = ["sarsa-tui", "run", name, "--steps", str(run.steps)]
+    words = ["sarsa-tui", command, name, *more]
     for option, value in options.items():
         words += ["--" + option.replace("_", "-"), str(value)]
+    return words
+
+
+def _quoted(words: Sequence[str]) -> str:
     return windows_line(words) if os.name == "nt" else shlex.join(words)
 
 
