@@ -1,0 +1,1 @@
+"""Driving, editing and the tour: each brings keys that take precedence while it lasts."""

@@ -1,0 +1,1 @@
+"""What surrounds the views: header, footer, keys, help, and the dialogs for files."""

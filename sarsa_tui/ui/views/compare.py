@@ -1,0 +1,8 @@
+"""The Compare view."""
+
+from sarsa_tui.ui.views.base import View
+
+
+class CompareView(View):
+    TITLE = "Compare"
+    COMPARES = True

@@ -1,0 +1,7 @@
+"""The Q-table view."""
+
+from sarsa_tui.ui.views.base import View
+
+
+class QTableView(View):
+    TITLE = "Q-table"

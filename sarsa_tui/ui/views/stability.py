@@ -1,0 +1,7 @@
+"""The Stability view."""
+
+from sarsa_tui.ui.views.base import View
+
+
+class StabilityView(View):
+    TITLE = "Stability"
