@@ -1,47 +1,50 @@
 """Options that the commands share, made from the declarations of the settings."""
 
 from collections.abc import Callable, Collection
+from keyword import iskeyword
 from typing import Any
 
 import click
 
-from sarsa_tui.settings import ALIASES, DECLARATIONS, Choice, Count, Kind, Name, Number, parse
+from sarsa_tui.settings import ALIASES, DECLARATIONS, Choice, Count, Kind, Number, parse
+from sarsa_tui.worlds.options import READING, FileName, Legend
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
-_LOADING: dict[str, tuple[Kind, str]] = {
-    "format": (Name(), "The file's format, if it is not recognised by its content."),
-    "slip": (Number(0, 1), "In a grid, the chance to move sideways."),
-    "step_reward": (Number(), "In a grid, the reward of every step."),
-}
+_METAVARS = {Count: "N", Number: "X", Legend: "SYMBOL=MEANING,…", FileName: "FILE"}
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 force_option = click.option("--force", is_flag=True, help="Overwrite a file that exists.")
 
 
 def option(name: str, kind: Kind, help: str, **more: Any) -> Decorator:
-    flag = "--" + name.replace("_", "-")
-    aliases = [f"--{alias}" for alias, meant in ALIASES.items() if meant == name]
-    metavar = {Count: "N", Number: "X"}.get(type(kind), "NAME")
+    spellings = [name, *(alias for alias, meant in ALIASES.items() if meant == name)]
+    # Python cannot call a setting `lambda`, but the command line can.
+    spellings = [it for it in spellings if iskeyword(it)] or spellings
+    flags = ["--" + spelling.replace("_", "-") for spelling in spellings]
     return click.option(
-        flag,
-        *aliases,
+        *flags,
         name,
         help=help,
-        metavar="|".join(kind.words) if isinstance(kind, Choice) else metavar,
-        callback=lambda _, __, value: None if value is None else parse(flag, kind, value),
+        metavar=_metavar(name, kind),
+        callback=lambda _, __, value: None if value is None else parse(flags[0], kind, value),
         **more,
     )
 
 
+def _metavar(name: str, kind: Kind) -> str:
+    if name == "q0":
+        return "X|exact|FILE"
+    return "|".join(kind.words) if isinstance(kind, Choice) else _METAVARS.get(type(kind), "NAME")
+
+
 def world_options(without: Collection[str] = ()) -> Decorator:
-    """The settings, which override the world's suggestions, and what a file may lack."""
-    declared = {name: (it.kind, it.help) for name, it in DECLARATIONS.items()} | _LOADING
+    """The settings, which override the world's suggestions, and the reading options."""
 
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
-        for name, (kind, help) in reversed(declared.items()):
+        for name, declared in reversed((DECLARATIONS | READING).items()):
             if name not in without:
-                command = option(name, kind, help)(command)
+                command = option(name, declared.kind, declared.help)(command)
         return command
 
     return decorate

@@ -1,4 +1,4 @@
-"""`sarsa-tui worlds` and `sarsa-tui convert`."""
+"""`sarsa-tui worlds`, `new` and `convert`."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -22,6 +22,19 @@ def worlds() -> None:
 
 
 @click.command()
+@click.argument("target", metavar="FILE", type=click.Path(path_type=Path))
+@force_option
+def new(target: Path, force: bool) -> None:
+    """Write a short, commented world to start from."""
+    from sarsa_tui.files import refuse_to_overwrite, write_atomically
+    from sarsa_tui.worlds.bundled import TEMPLATE
+
+    refuse_to_overwrite(target, force)
+    write_atomically(target, TEMPLATE.read_text(encoding="utf-8"), overwrite=force)
+    click.echo(f"Wrote {click.format_filename(target)}. Edit it, and open it with sarsa-tui.")
+
+
+@click.command()
 @click.argument("source", metavar="IN")
 @click.argument("target", metavar="OUT.toml", type=click.Path(path_type=Path))
 @force_option
@@ -37,6 +50,7 @@ def convert(source: str, target: Path, force: bool, **options: Any) -> None:
         raise click.UsageError("convert writes TOML, so OUT must end in .toml")
     refuse_to_overwrite(target, force)
     world, settings = open_world(source, **options)
-    write_atomically(target, to_toml(replace(world, about=replace(world.about, settings=settings))))
+    text = to_toml(replace(world, about=replace(world.about, settings=settings)))
+    write_atomically(target, text, overwrite=force)
     print_origin(world, settings)
     click.echo(f"Wrote {click.format_filename(target)}")

@@ -10,10 +10,10 @@ from sarsa_tui.learning.archive import is_archive
 from sarsa_tui.learning.run import Run
 from sarsa_tui.learning.saving import load_run
 from sarsa_tui.settings import TWO_POLICIES, Settings
+from sarsa_tui.worlds.assume import with_unreachable_goal_noted
 from sarsa_tui.worlds.load import load_world, world_file
+from sarsa_tui.worlds.options import READING, reading_options
 from sarsa_tui.worlds.world import World
-
-LOAD_OPTIONS = ("format", "slip", "step_reward")
 
 
 def open_world(source: Any, **options: Any) -> tuple[World, Settings]:
@@ -42,7 +42,7 @@ def _opened(source: Any, options: dict[str, Any]) -> tuple[World, Settings, Run 
     given = {name: value for name, value in options.items() if value is not None}
     if "beta" in given and "epsilon" in given and "policy" not in given:
         raise InputError(TWO_POLICIES)
-    loading, saved = {name: given.pop(name) for name in LOAD_OPTIONS if name in given}, None
+    loading, saved = {name: given.pop(name) for name in READING if name in given}, None
     if path := saved_run_file(source):
         with at(str(source)):
             if loading:
@@ -51,6 +51,8 @@ def _opened(source: Any, options: dict[str, Any]) -> tuple[World, Settings, Run 
     world = saved.world if saved else _loaded(source, loading)
     settings = (saved or world.about).settings.changed(given)
     world.start_for(settings)  # refuses a start that is no state
+    if not saved and settings.start != world.about.settings.start:
+        world = with_unreachable_goal_noted(world, settings.start)
     return world, settings, saved
 
 
@@ -60,4 +62,5 @@ def _loaded(source: Any, options: dict[str, Any]) -> World:
         return load_world(source, **options)
     before = stamp(path) if (path := world_file(source)) else ()
     world = load_world(source, **options)
-    return replace(world, about=replace(world.about, stamp=before, options=tuple(options.items())))
+    given = tuple(reading_options(options).items())
+    return replace(world, about=replace(world.about, stamp=before, options=given))

@@ -11,17 +11,18 @@ from sarsa_tui.learning.transfer import MODEL_ARRAYS
 from sarsa_tui.learning.validation import require, require_within
 from sarsa_tui.settings import LARGEST_VALUE, Settings
 from sarsa_tui.worlds.build import check_size
-from sarsa_tui.worlds.grid import NUMBERS, Grid, Tile, grid_world
-from sarsa_tui.worlds.world import About, World
+from sarsa_tui.worlds.grid import PARAMETERS, Grid, Tile, grid_world, set_parameters
+from sarsa_tui.worlds.world import About, Assumption, World
 
 _WORDS = ("name", "title", "description", "format")
+_NOT_SAVED = ("file", "stamp", "toml")
+# Format 1 holds assumptions as bare sentences, of which these could be overruled.
+_FORMAT_1_OPENINGS = {"No start is given": "start", "No discount is given": "gamma"}
 
 
 def world_header(world: World) -> dict[str, Any]:
     return {
-        "about": {
-            key: it for key, it in asdict(world.about).items() if key not in ("file", "stamp")
-        },
+        "about": {key: it for key, it in asdict(world.about).items() if key not in _NOT_SAVED},
         "state_names": world.state_names,
         "action_names": world.action_names,
         "grid": world.grid and asdict(world.grid),
@@ -35,16 +36,18 @@ def world_arrays(world: World) -> dict[str, Any]:
 
 
 def read_world(archive: Archive) -> World:
-    header, said = archive.header, archive.header["about"]
-    words: dict[str, Any] = {name: printable(said[name]) for name in _WORDS}
-    options = tuple((name, str(value)) for name, value in said["options"])
-    about = About(**words, settings=Settings(**said["settings"]), options=options)
+    header, stored = archive.header, archive.header["about"]
+    words: dict[str, Any] = {name: printable(stored[name]) for name in _WORDS}
+    options = tuple((name, str(value)) for name, value in stored["options"])
+    about = About(**words, settings=Settings(**stored["settings"]), options=options)
     kinds = {"ends": bool} | dict.fromkeys(("start", "probability", "reward", "noise"), float)
     arrays: dict[str, Any] = {
         name: archive.array(f"world.{name}", kinds.get(name, np.int64), -1) for name in MODEL_ARRAYS
     }
     states, actions = (tuple(map(printable, header[it])) for it in ("state_names", "action_names"))
-    world = World(about.assuming(*said["assumptions"]), states, actions, **arrays)
+    world = World(
+        about.assuming(*map(_assumption, stored["assumptions"])), states, actions, **arrays
+    )
     if header["grid"]:
         cells = archive.array("world.cells", np.int64, len(states), 2)
         world = replace(world, grid=_grid(header["grid"]), cells=cells)
@@ -52,16 +55,22 @@ def read_world(archive: Archive) -> World:
     return world
 
 
+def _assumption(stored: dict[str, Any] | str) -> Assumption:
+    if isinstance(stored, str):
+        return Assumption(stored, _FORMAT_1_OPENINGS.get(stored.partition(":")[0], ""))
+    return Assumption(stored["text"], str(stored["overruled_by"]))
+
+
 def _grid(stored: dict[str, Any]) -> Grid:
     def tile(values: dict[str, Any]) -> Tile:
         return Tile(**{key: type(it)(values[key]) for key, it in asdict(Tile()).items()})
 
-    return Grid(
+    grid = Grid(
         rows=tuple(map(str, stored["rows"])),
         tiles={symbol: tile(values) for symbol, values in stored["tiles"].items()},
         wind=tuple(map(int, stored["wind"])),
-        **{name: float(stored[name]) for name in NUMBERS},
     )
+    return set_parameters(grid, {name: stored[name] for name in PARAMETERS if name in stored})
 
 
 def _check(world: World) -> None:

@@ -5,16 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from sarsa_tui.arrays import Bools, Floats, Ints
-from sarsa_tui.settings import Settings
+from sarsa_tui.arrays import Bools, Floats
+from sarsa_tui.settings import DECLARATIONS, Settings
+from sarsa_tui.worlds import reach
 from sarsa_tui.worlds.build import Transitions, build_world
-from sarsa_tui.worlds.world import About, World
+from sarsa_tui.worlds.world import About, Assumption, World
 
 EPISODE_LENGTH = 100
-NO_START = "No start is given: episodes start anywhere."
+NO_START = Assumption("No start is given: episodes start anywhere.", "start")
+COSTS = Assumption("Costs are read as negative rewards.")
+_ENDLESS = Assumption("Endless rewards have no finite sum at γ = 1: choose a lower γ.", "gamma")
+_ANYWHERE = Assumption("Episodes start anywhere, so that every state is learnt.", "start")
 
 
-def complete_world(
+def world_with_defaults(
     rows: Transitions,
     about: About,
     *,
@@ -22,105 +26,110 @@ def complete_world(
     start: Floats | None = None,
     terminal: Bools | None = None,
 ) -> World:
-    """The world of a file that knows nothing of learning, with settings that suit it."""
-    world = calmed(described_world(rows, with_discount(about, gamma), start, terminal))
-    if not can_end(world).all():
+    """The world of a file that holds no learning settings, with settings that suit it."""
+    world = with_suitable_eta(world_with_notes(rows, with_discount(about, gamma), start, terminal))
+    if not reach.can_end(world).all():
         if gamma == 1:
-            world = assuming(
-                world, "Endless rewards have no finite sum at γ = 1: choose a lower γ."
-            )
+            world = assuming(world, _ENDLESS)
         cause = "It can go on for ever" if world.has_episodes else "It never ends"
-    elif start is None and (world.reward[~world.ends] > 0).any():
+    elif start is None and reach.has_paying_loop(world):
         cause = "Rewards may hold the agent in one corner"
     else:
         return world
-    said = f"{cause}: episodes start anywhere and are cut at {EPISODE_LENGTH} steps."
-    return assuming(world, said, start="anywhere", max_steps=EPISODE_LENGTH)
+    world = _with_cut(world, cause, EPISODE_LENGTH)
+    return assuming(world, *([] if start is None else [_ANYWHERE]), start="anywhere")
 
 
-def described_world(
+def world_with_notes(
     rows: Transitions, about: About, start: Floats | None, terminal: Bools | None
 ) -> World:
-    """`build_world`, with a word on each thing that it decided."""
+    """`build_world`, with an assumption recorded for each thing that it decided."""
     world = build_world(rows, about, start, terminal)
     declared = [] if terminal is None else np.flatnonzero(terminal).tolist()
     known = {rows.state_names[state] for state in declared}
     if found := [name for name in world.state_names[world.n_states :] if name not in known]:
-        world = assuming(world, f"Terminal, having no way out: {some(found)}.")
+        world = assuming(world, f"Terminal, having no way out: {first_few(found)}.")
     if terminal is not None and (terminal[rows.state] & (rows.reward != 0)).any():
         world = assuming(world, "Transitions out of terminal states are ignored.")
     return assuming(world, NO_START) if start is None else world
 
 
-def with_discount(about: About, gamma: float | None) -> About:
-    if gamma is None:
-        return about.assuming(f"No discount is given: γ = {about.settings.gamma:g}.")
-    return about.assuming(gamma=gamma)
+def with_discount(about: About, gamma: float | None, default: float | None = None) -> About:
+    """The file's discount or, if it gives none, a default and the assumption that says so."""
+    if gamma is not None:
+        return about.assuming(gamma=gamma)
+    gamma = about.settings.gamma if default is None else default
+    return about.assuming(Assumption(f"No discount is given: γ = {gamma:g}.", "gamma"), gamma=gamma)
 
 
-def calmed(world: World) -> World:
+def with_suitable_eta(world: World) -> World:
     """Chance in the outcomes shifts the mean of Q by an amount of order η: suggest a small one."""
     return assuming(world, eta=0.01) if len(world.reward) > world.n_pairs else world
 
 
-def freed_from_traps(world: World) -> World:
+def with_cut_if_trapped(world: World) -> World:
     """Cuts episodes, but only if the agent could be shut out of part of the world for good."""
     starts = world.start_for(world.about.settings) > 0
-    leaves, enters = _moves(world)
-    visited = _spread(starts, leaves, enters)
     if world.has_episodes:
-        free = can_end(world)
+        is_free = reach.can_end(world)
     else:
         home = np.arange(world.n_states) == starts.argmax()
-        free = _spread(home, leaves, enters) & _spread(home, enters, leaves)
-    if free[visited].all():
+        is_free = reach.reachable(world, home) & reach.can_reach(world, home)
+    if is_free.all() or is_free[reach.reachable(world, starts)].all():
         return world
     steps = EPISODE_LENGTH if starts.all() else max(EPISODE_LENGTH, 10 * world.n_states)
-    said = f"The agent could be trapped for ever: episodes are cut at {steps} steps."
-    return assuming(world, said, max_steps=steps)
+    return _with_cut(world, "The agent could be trapped for ever", steps)
 
 
-def can_end(world: World) -> Bools:
-    """For each state, whether any way leads from it to the end of an episode."""
-    last = np.zeros(world.n_states, bool)
-    last[world.pair_state[world.outcome_pair[world.ends]]] = True
-    leaves, enters = _moves(world)
-    return _spread(last, enters, leaves)
+def _with_cut(world: World, cause: str, steps: int) -> World:
+    cut = Assumption(f"{cause}: episodes are cut at {steps} steps.", "max_steps")
+    return assuming(world, cut, max_steps=steps)
+
+
+def with_unreachable_goal_noted(world: World, start: str = "world") -> World:
+    """`start` is a value of the setting of that name."""
+    starts = world.start_for(Settings(start=start)) > 0
+    visited = reach.reachable(world, starts)
+    taken = visited[reach.outcome_state(world)]
+    is_seen = np.bincount(world.next_state[taken], minlength=len(world.state_names)) > 0
+    goals = _goals(world)
+    missed = [world.state_names[goal] for goal in goals[~is_seen[goals]].tolist()]
+    if missed and not world.grid:
+        end = f"the terminal state{'s' if len(missed) > 1 else ''} {first_few(missed)}"
+    elif missed and len(missed) == len(goals):
+        end = f"the goal at {first_few(missed, ' or ')}"
+    elif world.has_episodes and not world.ends[taken].any():
+        end = "the end of an episode"
+    else:
+        return world
+    source = "the start" if start == "world" else start
+    return assuming(world, f"No way leads from {source} to {end}.")
+
+
+def _goals(world: World) -> np.ndarray:
+    """The terminal states or, in a grid, those terminal cells and exits that pay the most."""
+    if world.grid is None or world.cells is None:
+        return np.arange(world.n_states, len(world.state_names))
+    symbols = np.array(["".join(world.grid.rows)]).view(np.uint32)
+    symbols = symbols[world.cells @ (world.grid.shape[1], 1)]
+    tiles = world.grid.tiles_in_use()
+    ends = {symbol: tile.reward for symbol, tile in tiles.items() if tile.terminal or tile.exit}
+    most = max(ends.values(), default=0)
+    return np.flatnonzero(np.isin(symbols, [ord(it) for it in ends if ends[it] == most]))
 
 
 def still_assumed(world: World, settings: Settings) -> list[str]:
-    """The assumptions, without those about what the user has supplied since."""
+    """The assumptions as sentences, without those that the user's own settings overrule."""
     suggested = world.about.settings
-    supplied = (NO_START,) * (settings.start != suggested.start)
-    supplied += ("No discount",) * (settings.gamma != suggested.gamma)
-    return [said for said in world.about.assumptions if not said.startswith(supplied)]
+    changed = {name for name in DECLARATIONS if getattr(settings, name) != getattr(suggested, name)}
+    return [it.text for it in world.about.assumptions if it.overruled_by not in changed]
 
 
-def assuming(world: World, *sentences: str, **settings: object) -> World:
-    return replace(world, about=world.about.assuming(*sentences, **settings))
+def assuming(world: World, *assumptions: Assumption | str, **settings: object) -> World:
+    return replace(world, about=world.about.assuming(*assumptions, **settings))
 
 
-def some(names: Sequence[str]) -> str:
+def first_few(names: Sequence[str], separator: str = ", ") -> str:
     """The first few names, for a message."""
     more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
-    return ", ".join(name[:40] for name in names[:5]) + more
-
-
-def _moves(world: World) -> tuple[Ints, Ints]:
-    return world.pair_state[world.outcome_pair[~world.ends]], world.next_state[~world.ends]
-
-
-def _spread(seeds: Bools, tails: Ints, heads: Ints) -> Bools:
-    """The states that arrows lead to from the seeds. Importing scipy would delay the app."""
-    if seeds.all() or not seeds.any():
-        return seeds
-    arrows = np.sort(tails * len(seeds) + heads)
-    first = np.searchsorted(arrows, np.arange(len(seeds) + 1) * len(seeds)).tolist()
-    targets = (arrows % len(seeds)).data
-    reached, queue = bytearray(seeds.tobytes()), np.flatnonzero(seeds).tolist()
-    for state in queue:
-        for target in targets[first[state] : first[state + 1]]:
-            if not reached[target]:
-                reached[target] = True
-                queue.append(target)
-    return np.frombuffer(reached, bool)
+    return separator.join(name[:40] for name in names[:5]) + more

@@ -53,9 +53,13 @@ def check_count(count: int, what: str) -> int:
 
 
 def build_world(
-    rows: Transitions, about: About, start: Floats | None = None, terminal: Bools | None = None
+    rows: Transitions,
+    about: About,
+    start: Floats | None = None,
+    terminal: Bools | None = None,
+    cells: Ints | None = None,
 ) -> World:
-    """`start` and `terminal` run over `rows.state_names`. Without a start, it is uniform."""
+    """`start`, `terminal` and `cells` run over `rows.state_names`. No start means a uniform one."""
     n_named = len(rows.state_names)
     check_size(n_named, len(rows.state))
     noise = np.zeros(len(rows.state)) if rows.noise is None else rows.noise
@@ -82,8 +86,8 @@ def build_world(
     name, title, description = map(printable, (about.name, about.title, about.description))
     return World(
         about=replace(about, name=name, title=title, description=description),
-        state_names=tuple(printable(rows.state_names[state]) for state in live_first.tolist()),
-        action_names=tuple(map(printable, rows.action_names)),
+        state_names=_printable(np.array(rows.state_names, object)[live_first].tolist()),
+        action_names=_printable(rows.action_names),
         start=_start_among(live, start),
         first_pair=np.append(_run_starts(rows.state[pair_rows]), len(pair_rows)),
         pair_action=rows.action[pair_rows].astype(np.int64),
@@ -93,7 +97,12 @@ def build_world(
         reward=rows.reward[order].astype(float),
         noise=noise[order].astype(float),
         ends=~live[next_state] | (False if rows.ends is None else rows.ends[order]),
+        cells=None if cells is None else cells[live_first],
     )
+
+
+def _printable(names: Sequence[str]) -> tuple[str, ...]:
+    return tuple(names if "".join(names).isprintable() else map(printable, names))
 
 
 def _run_starts(values: Ints) -> Ints:

@@ -5,6 +5,7 @@ from pathlib import Path
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the folder inside the package; a checkout has it beside the package.
 FOLDER = _PACKAGE / "mdps" if (_PACKAGE / "mdps").is_dir() else _PACKAGE.parent / "mdps"
+TEMPLATE = Path(__file__).with_name("template.toml")  # what `sarsa-tui new` writes
 DEFAULT_WORLD = "slippery-4x3"
 
 

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from sarsa_tui.errors import InputError, at, suggestion
-from sarsa_tui.settings import parse
+from sarsa_tui.worlds.assume import with_unreachable_goal_noted
 from sarsa_tui.worlds.bundled import bundled_worlds
 from sarsa_tui.worlds.formats import arrays, cassandra, cs747, gym, table, text_grid, toml
 from sarsa_tui.worlds.formats.text import Likeness
-from sarsa_tui.worlds.grid import NUMBERS, grid_world
+from sarsa_tui.worlds.grid import PARAMETERS, grid_world, set_parameters
+from sarsa_tui.worlds.options import reading_options
 from sarsa_tui.worlds.world import About, World
 
 MAX_BYTES = 10**9
@@ -38,22 +39,19 @@ FORMATS = {
 }
 
 
-def load_world(
-    source: Any,
-    *,
-    format: str | None = None,
-    slip: float | None = None,
-    step_reward: float | None = None,
-) -> World:
+def load_world(source: Any, **options: Any) -> World:
     """`source` is a bundled name, a path, `gym:ID`, an environment, a tuple (P, R) or a World.
 
-    `format` is a key of FORMATS; without it the content decides. `slip` and `step_reward`
-    replace those of a grid. Whatever is wrong raises an InputError that begins with the name.
+    The options are format, slip, step_reward, legend, axes and rewards, as on the command line.
+    Whatever is wrong raises an InputError that begins with the source's name.
     """
     about = About(_name(source))
     with at(about.name):
+        options = reading_options(options)
+        parameters = {name: options.pop(name) for name in PARAMETERS if name in options}
         try:
-            return _adjusted(_opened(source, about, format), slip=slip, step_reward=step_reward)
+            world = _with_parameters(_opened(source, about, options.get("format")), parameters)
+            return with_unreachable_goal_noted(world)
         except OSError as error:
             raise InputError(f"cannot be read: {error.strerror or error}") from None
         except MemoryError:
@@ -138,12 +136,11 @@ def _text(path: Path, head: bytes) -> str:
     return text
 
 
-def _adjusted(world: World, **values: float | None) -> World:
-    given = {key: parse(key, NUMBERS[key], v) for key, v in values.items() if v is not None}
+def _with_parameters(world: World, given: dict[str, Any]) -> World:
     if not given:
         return world
     if world.grid is None:
         raise InputError(f"{' and '.join(given)} can be set only for a grid, and this is none")
-    untrue = tuple(text_grid.ASSUMED[key] for key in given)
-    assumptions = tuple(said for said in world.about.assumptions if not said.startswith(untrue))
-    return grid_world(replace(world.grid, **given), replace(world.about, assumptions=assumptions))
+    assumptions = tuple(it for it in world.about.assumptions if it.overruled_by not in given)
+    about = replace(world.about, assumptions=assumptions)
+    return grid_world(set_parameters(world.grid, given), about)

@@ -26,6 +26,20 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
+class Assumption:
+    """Something that was decided or noticed in reading a file, and that the user should be told."""
+
+    text: str
+    overruled_by: str = ""  # the setting or reading option that makes it untrue, if one does
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", printable(self.text))
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
 class About:
     """What a file says besides the MDP itself, and what was assumed where it said nothing."""
 
@@ -33,16 +47,19 @@ class About:
     title: str = ""
     description: str = ""
     format: str = "TOML"
-    assumptions: tuple[str, ...] = ()
+    assumptions: tuple[Assumption, ...] = ()
     settings: Settings = field(default_factory=Settings)
     file: str = ""  # the absolute path that it was read from, if any
     stamp: tuple[int, ...] = ()  # of that file, as it was read
-    options: tuple[tuple[str, object], ...] = ()  # what the user supplied to read it
+    options: tuple[tuple[str, object], ...] = ()  # the reading options that the user gave
+    # A TOML file's text, so that its comments can be written out again.
+    toml: str = field(default="", repr=False, compare=False)
 
-    def assuming(self, *sentences: str, **settings: object) -> About:
-        """A copy with more assumptions, and with these suggested settings."""
-        said = (*self.assumptions, *map(printable, sentences))
-        return replace(self, assumptions=said, settings=self.settings.changed(settings))
+    def assuming(self, *assumptions: Assumption | str, **settings: object) -> About:
+        """A copy with more assumptions and these suggested settings. Nothing overrules a str."""
+        added = (Assumption(it) if isinstance(it, str) else it for it in assumptions)
+        every = tuple(dict.fromkeys((*self.assumptions, *added)))
+        return replace(self, assumptions=every, settings=self.settings.changed(settings))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

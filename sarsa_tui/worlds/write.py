@@ -11,12 +11,17 @@ import tomli_w
 
 from sarsa_tui.settings import Settings
 from sarsa_tui.worlds.formats.toml import ROW_DEFAULTS
-from sarsa_tui.worlds.grid import NUMBERS, PLAIN_TILES, Grid, Tile
+from sarsa_tui.worlds.grid import PARAMETERS, PLAIN_TILES, Grid, Tile
 from sarsa_tui.worlds.world import World
 
 
 def to_toml(world: World) -> str:
+    """A world that came from a TOML file keeps that file's comments."""
     about = world.about
+    if about.toml:
+        from sarsa_tui.worlds.rewrite import rewritten  # tomlkit is slow to import
+
+        return rewritten(about.toml, world)
     words = {"title": about.title, "description": about.description}
     lines = [
         *([f"# Converted from: {about.format}."] if about.format != "TOML" else []),
@@ -32,17 +37,16 @@ def to_toml(world: World) -> str:
 
 
 def _grid(grid: Grid) -> Iterator[str]:
-    yield from _pairs({key: getattr(grid, key) for key in NUMBERS if getattr(grid, key)})
+    yield from _pairs(_changes({key: getattr(grid, key) for key in PARAMETERS}, vars(Grid(()))))
     if any(grid.wind):
         yield f"wind = {_value(list(grid.wind))}"
     yield 'map = """'
     yield from (_string(row)[1:-1] for row in grid.rows)
     yield '"""'
-    used = set("".join(grid.rows))
     tiles = {
         symbol: _changes(asdict(tile), asdict(PLAIN_TILES.get(symbol, Tile())))
-        for symbol, tile in grid.tiles.items()
-        if symbol in used and tile != PLAIN_TILES.get(symbol)
+        for symbol, tile in grid.tiles_in_use().items()
+        if tile != PLAIN_TILES.get(symbol)
     }
     if tiles:
         yield from ("", "[tiles]", *_pairs(tiles))

@@ -48,7 +48,7 @@ def test_an_idle_loop_is_terminal_and_a_paying_one_is_not(load):
     assert world.state_names[world.n_states :] == ("idle",)
     assert optimal(world)["paid"] == approx(10)
     assert world.about.settings.max_steps == 100
-    assert any("idle" in said for said in world.about.assumptions)
+    assert any("idle" in it.text for it in world.about.assumptions)
 
 
 def test_a_world_without_an_end_restarts_anywhere(load):
@@ -70,7 +70,7 @@ def test_names_stay_harmless_text(load):
     world = load(table('[/],"q[s,a]",\x1b[2Jend,1,1'))
     assert world.state_names == ("[/]", "\\x1b[2Jend")
     assert world.action_names == ("q[s,a]",)
-    assert "".join(world.about.assumptions).isprintable()
+    assert "".join(map(str, world.about.assumptions)).isprintable()
 
 
 def test_a_state_called_world_does_not_capture_the_start(load):

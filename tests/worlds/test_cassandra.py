@@ -64,13 +64,13 @@ def test_starts(load, statement, start):
 def test_rewards_are_averaged_over_observations(load, statements, reward):
     world = load(POMDP + statements)
     assert outcomes(world, "x", "L") == {("x", reward): 1}
-    assert "visible" in world.about.assumptions[0]
+    assert "visible" in world.about.assumptions[0].text
 
 
 def test_costs_are_negated(load):
     world = load(MDP.replace("rewards", "cost"))
     assert set(world.reward) == {0.1}
-    assert "Costs" in world.about.assumptions[0]
+    assert "Costs" in world.about.assumptions[0].text
 
 
 @pytest.mark.parametrize(

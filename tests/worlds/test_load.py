@@ -6,8 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from pytest import approx
 
+from sarsa_tui.cli.worlds import new
 from sarsa_tui.errors import InputError
 from sarsa_tui.worlds import build
 from sarsa_tui.worlds.bundled import bundled_worlds
@@ -138,3 +140,12 @@ def test_bundled_worlds_need_no_slow_import():
         "print({'numba', 'scipy', 'gymnasium'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_new_writes_a_world_and_overwrites_nothing(tmp_path):
+    path = tmp_path / "mine.toml"
+    assert CliRunner().invoke(new, [str(path)]).exit_code == 0
+    assert load_world(path).about.assumptions == ()
+    path.write_text("my work")
+    assert "exists" in str(CliRunner().invoke(new, [str(path)]).exception)
+    assert path.read_text() == "my work"

@@ -57,7 +57,7 @@ def test_a_cs188_test_case(load):
     settings = world.about.settings
     assert (settings.gamma, settings.epsilon, settings.eta) == (0.5, 0.3, 0.25)
     assert optimal(world)["0,2"] == -1 + 0.5 * 1
-    assert not any("No " in said for said in world.about.assumptions)
+    assert not any("No " in it.text for it in world.about.assumptions)
 
 
 def test_a_grid_of_one_column(load):
@@ -73,7 +73,7 @@ def test_sealed_rooms_become_walls(load):
 def test_the_user_supplies_slip_and_step_reward(load):
     world = load("S.G", slip=0.5, step_reward=-2)
     assert outcomes(world, "0,0", "right") == {("0,0", -2): 0.5, ("0,1", -2): 0.5}
-    assert not any("slip" in said or "step" in said for said in world.about.assumptions)
+    assert not any("slip" in it.text or "step" in it.text for it in world.about.assumptions)
 
 
 @pytest.mark.parametrize(

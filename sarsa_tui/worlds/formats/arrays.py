@@ -12,7 +12,7 @@ from numpy.lib import format as npy
 
 from sarsa_tui.arrays import Floats, Ints
 from sarsa_tui.errors import InputError
-from sarsa_tui.worlds.assume import complete_world, some
+from sarsa_tui.worlds.assume import first_few, world_with_defaults
 from sarsa_tui.worlds.build import Transitions, check_count, check_size
 from sarsa_tui.worlds.formats.text import Likeness, numerals
 from sarsa_tui.worlds.world import About, World
@@ -52,7 +52,9 @@ def _arrays_in(archive: zipfile.ZipFile) -> dict[str, Any]:
         if name in members
     }
     if not {"P", "R"} <= chosen.keys():
-        raise InputError(f"it needs arrays called P and R, but holds {some(archive.namelist())}")
+        raise InputError(
+            f"it needs arrays called P and R, but holds {first_few(archive.namelist())}"
+        )
     for key, name in chosen.items():  # by the headers alone: a small file may unpack to a vast one
         with archive.open(name) as file:
             is_first_version = npy.read_magic(file) == (1, 0)
@@ -103,7 +105,9 @@ def array_world(P: Any, R: Any, about: About, gamma: Any = None, start: Any = No
         _picked(matrices, cells), reward,
         place=lambda row: f"entry [{action[row]}, {state[row]}, {following[row]}]",
     )  # fmt: skip
-    return complete_world(rows, about, gamma=gamma if gamma is None else gamma.item(), start=start)
+    return world_with_defaults(
+        rows, about, gamma=gamma if gamma is None else gamma.item(), start=start
+    )
 
 
 def _sizes(shape: tuple[int, ...]) -> tuple[int, int]:

@@ -13,7 +13,7 @@ import numpy as np
 from sarsa_tui.arrays import Floats, Ints
 from sarsa_tui.errors import InputError, suggestion
 from sarsa_tui.settings import Choice, Number, parse
-from sarsa_tui.worlds.assume import complete_world
+from sarsa_tui.worlds.assume import COSTS, world_with_defaults
 from sarsa_tui.worlds.build import Transitions, check_count, check_size, sums_to_one
 from sarsa_tui.worlds.formats.text import Likeness, line_at, number, numerals, quoted, whole_number
 from sarsa_tui.worlds.formats.wildcards import ANY, WildcardTable
@@ -186,11 +186,11 @@ class _Model:
             about = replace(about, format="Cassandra POMDP")
             about = about.assuming("The state is now visible: observations are left out.")
         if self.is_cost:
-            about = about.assuming("Costs are read as negative rewards.")
+            about = about.assuming(COSTS)
         listed = np.count_nonzero(np.bincount(action * moves.shape[1] + state))
         if missing := math.prod(moves.shape[:2]) - listed:
             about = about.assuming(f"Actions without transitions are unavailable ({missing:,}).")
-        return complete_world(rows, about, gamma=self.gamma, start=self.start)
+        return world_with_defaults(rows, about, gamma=self.gamma, start=self.start)
 
     def _rewards(self, cell: tuple[Ints, ...], entries: Ints) -> Floats:
         """The reward of each transition, averaged over what may be observed."""

@@ -9,7 +9,7 @@ import numpy as np
 from sarsa_tui.arrays import Bools
 from sarsa_tui.errors import InputError, at, suggestion
 from sarsa_tui.settings import Number, parse
-from sarsa_tui.worlds.assume import complete_world
+from sarsa_tui.worlds.assume import world_with_defaults
 from sarsa_tui.worlds.build import Transitions, check_count, check_size
 from sarsa_tui.worlds.formats.text import (
     Likeness,
@@ -59,7 +59,7 @@ def read(text: str, about: About) -> World:
         raise InputError(
             "it seems cut short: some states have no transitions, and no discount follows"
         )
-    return complete_world(
+    return world_with_defaults(
         rows,
         replace(about, format="CS747"),
         gamma=gamma,

@@ -7,11 +7,17 @@ from typing import Any
 import numpy as np
 
 from sarsa_tui.errors import InputError, suggestion
-from sarsa_tui.worlds.assume import assuming, calmed, can_end, complete_world, freed_from_traps
+from sarsa_tui.worlds.assume import (
+    with_cut_if_trapped,
+    with_discount,
+    with_suitable_eta,
+    world_with_defaults,
+)
 from sarsa_tui.worlds.build import Transitions, check_size
 from sarsa_tui.worlds.formats.text import numerals
 from sarsa_tui.worlds.formats.text_grid import FROZEN_LAKE
 from sarsa_tui.worlds.grid import PLAIN_TILES, Grid, Tile, grid_world
+from sarsa_tui.worlds.reach import can_end
 from sarsa_tui.worlds.world import About, World
 
 _ACTIONS = {
@@ -66,12 +72,12 @@ def environment_world(environment: Any, about: About) -> World:
         raise InputError(cause) from None
 
     gamma = FROZEN_LAKE.gamma if type(env).__name__ == "FrozenLakeEnv" else 0.9
-    world = complete_world(rows, about, gamma=gamma, start=start)
+    world = world_with_defaults(rows, about, gamma=gamma, start=start)
     if (world.reward[~world.ends] < 0).all() and can_end(world).all():
         gamma = 1.0  # every step costs, so every value is finite
-    said = f"No discount is given: γ = {gamma:g}."
-    drawn = _as_grid(env, world, about.assuming(said, gamma=gamma))
-    return freed_from_traps(calmed(drawn)) if drawn else assuming(world, said, gamma=gamma)
+    if drawn := _as_grid(env, world, with_discount(about, None, gamma)):
+        return with_cut_if_trapped(with_suitable_eta(drawn))
+    return replace(world, about=with_discount(world.about, None, gamma))
 
 
 def _transitions(env: Any) -> Transitions:

@@ -9,7 +9,7 @@ import numpy as np
 
 from sarsa_tui.arrays import Ints
 from sarsa_tui.errors import InputError, at
-from sarsa_tui.worlds.assume import complete_world, some
+from sarsa_tui.worlds.assume import COSTS, first_few, world_with_defaults
 from sarsa_tui.worlds.build import Transitions
 from sarsa_tui.worlds.formats.columns import (
     Layout,
@@ -42,14 +42,14 @@ def read(text: str, about: About) -> World:
     if "model" in layout.columns and len(table.labels("model")[0]) > 1:
         raise InputError("the column idoutcome holds several models; keep the rows of one")
     rows = _transitions(table)
-    return complete_world(rows, about) if layout.has_header else _either_order(rows, about)
+    return world_with_defaults(rows, about) if layout.has_header else _either_order(rows, about)
 
 
 def _described(layout: Layout, about: About) -> About:
     columns, headings = layout.columns, layout.headings
     for field in ("state", "action", "next state", "cost" if "cost" in columns else "reward"):
         if field not in columns:
-            raise InputError(f"no column is called '{field}'; there are {some(headings)}")
+            raise InputError(f"no column is called '{field}'; there are {first_few(headings)}")
     if "cost" in columns and "reward" in columns:
         raise InputError("there is both a reward and a cost column; keep one")
     words = list(map(plain_heading, headings))
@@ -61,13 +61,13 @@ def _described(layout: Layout, about: About) -> About:
     if "probability" not in columns:
         about = about.assuming("No column gives probabilities: each is 1.")
     if "cost" in columns:
-        about = about.assuming("Costs are read as negative rewards.")
+        about = about.assuming(COSTS)
     if "ends" in columns:
         about = about.assuming(f"The column '{headings[columns['ends']]}' ends episodes.")
     ignored = [
         name for index, name in enumerate(headings) if name and index not in columns.values()
     ]
-    return about.assuming(f"Columns left out: {some(ignored)}.") if ignored else about
+    return about.assuming(f"Columns left out: {first_few(ignored)}.") if ignored else about
 
 
 def _either_order(rows: Transitions, about: About) -> World:
@@ -77,7 +77,7 @@ def _either_order(rows: Transitions, about: About) -> World:
     for option, order in ((rows, "probability, reward"), (swapped, "reward, probability")):
         said = f"No header: the columns are state, action, next state, {order}."
         try:
-            worlds.append(complete_world(option, about.assuming(said)))
+            worlds.append(world_with_defaults(option, about.assuming(said)))
         except InputError as error:
             errors.append(error)
     if not worlds:

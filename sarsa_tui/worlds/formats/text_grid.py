@@ -11,11 +11,11 @@ import numpy as np
 
 from sarsa_tui.errors import InputError, at
 from sarsa_tui.settings import DECLARATIONS, parse
-from sarsa_tui.worlds import assume
+from sarsa_tui.worlds import assume, reach
 from sarsa_tui.worlds.build import MAX_STATES, check_size
 from sarsa_tui.worlds.formats.text import Likeness, line_at, number, quoted
-from sarsa_tui.worlds.grid import NUMBERS, PLAIN_TILES, Grid, Tile, grid_world
-from sarsa_tui.worlds.world import About, World
+from sarsa_tui.worlds.grid import PARAMETERS, PLAIN_TILES, Grid, Tile, grid_world
+from sarsa_tui.worlds.world import About, Assumption, World
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,7 @@ _NUMBER = re.compile(r"[-+−]?(\d++[.,]?\d*+|\.\d++)([eE][-+]?\d++)?")
 _CS188_GRID = re.compile(r'(?m)^grid:[ \t]*+"""')
 _CS188_KEYS = {"discount": "gamma", "noise": "slip", "livingReward": "step_reward"}
 _CS188_KEYS |= {"epsilon": "epsilon", "learningRate": "eta"}
-# The sentences that the user's own values make untrue begin with these words.
-ASSUMED = {"slip": "No slip is given", "step_reward": "No step reward is given"}
+_ASSUMED = {"slip": "slip", "step_reward": "step reward", "gamma": "discount"}
 
 _Rows = dict[int, Sequence[str]]  # the cells of each line, by its number
 
@@ -82,17 +81,19 @@ def read(text: str, about: About) -> World:
         rows, about = _with_trimmed_floor(rows, about)
     _check(rows, dialect)
 
-    for key, words in (ASSUMED | {"gamma": "No discount is given"}).items():
+    for key, words in _ASSUMED.items():
         if key not in given:
-            about = about.assuming(f"{words}: {getattr(dialect, key):.3g} is used.")
-    slip, step_reward = (given.pop(key, getattr(dialect, key)) for key in ASSUMED)
+            about = about.assuming(
+                Assumption(f"No {words} is given: {getattr(dialect, key):.3g} is used.", key)
+            )
+    slip, step_reward = (given.pop(key, getattr(dialect, key)) for key in ("slip", "step_reward"))
     grid = replace(dialect, slip=slip, step_reward=step_reward).grid(list(rows.values()))
     about = about.assuming(**{"gamma": dialect.gamma} | given)
     if not any("S" in row for row in grid.rows):
         about = about.assuming(assume.NO_START)
     world = grid_world(grid, about)
-    world = world if "eta" in given else assume.calmed(world)
-    return _without_sealed_rooms(world) if dialect.gamma == 1 else assume.freed_from_traps(world)
+    world = world if "eta" in given else assume.with_suitable_eta(world)
+    return _without_sealed_rooms(world) if dialect.gamma == 1 else assume.with_cut_if_trapped(world)
 
 
 def _unwrapped(text: str) -> tuple[str, dict[str, float]]:
@@ -106,7 +107,7 @@ def _unwrapped(text: str) -> tuple[str, dict[str, float]]:
     given = {}
     for theirs, ours in _CS188_KEYS.items():
         if found := re.search(rf"(?m)^{theirs}:(.*)", text):
-            kind = NUMBERS[ours] if ours in ASSUMED else DECLARATIONS[ours].kind
+            kind = (PARAMETERS | DECLARATIONS)[ours].kind
             with at(line_at(text, found.start())):
                 given[ours] = parse(theirs, kind, found[1].strip().strip('"'))
     return "\n" * text.count("\n", 0, opening.end()) + inside, given
@@ -162,13 +163,13 @@ def _with_trimmed_floor(rows: _Rows, about: About) -> tuple[_Rows, About]:
     """Editors add and remove spaces at the ends of lines; where they are floor, it matters."""
     lines = [str(row) for row in rows.values()]
     trimmed = [line.rstrip() for line in lines]
-    reach = np.array([len(line) for line in trimmed])
-    has_lid = reach[0] > 2 and set(trimmed[0]) <= set(_WALLS)
-    is_cut_short = has_lid and lines[-1][0] in _WALLS and len(lines[-1]) < reach[0]
+    length = np.array([len(line) for line in trimmed])
+    has_lid = length[0] > 2 and set(trimmed[0]) <= set(_WALLS)
+    is_cut_short = has_lid and lines[-1][0] in _WALLS and len(lines[-1]) < length[0]
     if is_cut_short or " " not in "".join(lines):
         return rows, about
-    has_right_edge = has_lid or np.mean(reach == reach.max()) > 0.5
-    width = reach.max() if has_right_edge else max(map(len, lines))
+    has_right_edge = has_lid or np.mean(length == length.max()) > 0.5
+    width = length.max() if has_right_edge else max(map(len, lines))
     check_size(int(width) * len(lines))
     if min(map(len, lines)) < width:
         about = about.assuming("Short lines are filled up with floor.")
@@ -194,7 +195,7 @@ def _without_sealed_rooms(world: World) -> World:
     assert world.grid and world.cells is not None
     if not world.has_episodes:
         raise InputError("the maze has no goal that can be reached")
-    sealed = world.cells[: world.n_states][~assume.can_end(world)]
+    sealed = world.cells[: world.n_states][~reach.can_end(world)]
     if not len(sealed):
         return world
     board = np.array([list(row) for row in world.grid.rows])

@@ -14,7 +14,7 @@ from sarsa_tui.settings import ALIASES, DECLARATIONS, LARGEST_VALUE, parse
 from sarsa_tui.worlds import assume
 from sarsa_tui.worlds.build import Transitions, check_size
 from sarsa_tui.worlds.formats.text import Likeness, line_at, quoted
-from sarsa_tui.worlds.grid import NUMBERS, PLAIN_TILES, Grid, Tile, grid_world
+from sarsa_tui.worlds.grid import PARAMETERS, PLAIN_TILES, Grid, Tile, grid_world, set_parameters
 from sarsa_tui.worlds.world import About, World
 
 _KINDS: dict[str, tuple[type, ...]] = {
@@ -35,7 +35,8 @@ _COMMON = {
     "learning": "a table",
 }
 _GRID = {"map": "text or a list of rows", "tiles": "a table", "wind": "a list"}
-_GRID |= dict.fromkeys(NUMBERS, "a number")
+_GRID |= dict.fromkeys(PARAMETERS, "a number")
+_GRID |= {"moves": "text in quotes", "gusts": "true or false"}
 _TABLE = {"start": "a name or a table"}
 _TABLE |= dict.fromkeys(("transitions", "terminal", "actions"), "a list")
 _TILE = {field.name: "true or false" for field in fields(Tile)}
@@ -72,7 +73,7 @@ def read(text: str, about: About) -> World:
     except (ValueError, RecursionError) as error:
         raise InputError(f"not valid TOML: {error}") from None
     try:
-        return _world(file, replace(about, format="TOML"), text)
+        return _world(file, replace(about, format="TOML", toml=text), text)
     except _Fault as fault:
         raise InputError(f"{_line_of(text, fault.key, fault.repeat)}{fault}") from None
 
@@ -94,7 +95,7 @@ def _world(file: dict[str, Any], about: About, text: str) -> World:
         world.start_for(about.settings)
     except InputError as error:
         raise _Fault("start", f"learning.start: {error}", "start" in file) from None
-    return world if "max_steps" in learning else assume.freed_from_traps(world)
+    return world if "max_steps" in learning else assume.with_cut_if_trapped(world)
 
 
 def _described(file: dict[str, Any], learning: dict[str, Any], about: About) -> About:
@@ -161,16 +162,14 @@ def _grid(file: dict[str, Any], about: About) -> World:
     rows = drawn.split("\n") if isinstance(drawn, str) else _items(file, "map", "text in quotes")
     if " " not in tiles:
         rows = ["".join(row.split()) for row in rows]
-    numbers = {key: float(file.get(key, 0)) for key in NUMBERS}
-    for key, value in numbers.items():
+    wind = tuple(_items(file, "wind", "a whole number"))
+    grid = Grid(tuple(filter(None, rows)), tiles, wind=wind)
+    for key in filter(file.__contains__, PARAMETERS):
         try:
-            parse(key, NUMBERS[key], value)
+            grid = set_parameters(grid, {key: file[key]})
         except InputError as error:
             raise _Fault(key, str(error)) from None
-    wind = tuple(_items(file, "wind", "a whole number"))
-    world = grid_world(Grid(tuple(filter(None, rows)), tiles, wind=wind, **numbers), about)
-    has_start = any(tiles[symbol].start for symbol in set("".join(rows)))
-    return world if has_start else assume.assuming(world, assume.NO_START)
+    return grid_world(grid, about if grid.has_start else about.assuming(assume.NO_START))
 
 
 def _table(file: dict[str, Any], about: About, text: str) -> World:
@@ -209,7 +208,7 @@ def _table(file: dict[str, Any], about: About, text: str) -> World:
     )  # fmt: skip
     is_terminal = np.zeros(len(states), bool)
     is_terminal[[states[name] for name in terminal if name in states]] = True
-    return assume.described_world(transitions, about, _start(file, states), is_terminal)
+    return assume.world_with_notes(transitions, about, _start(file, states), is_terminal)
 
 
 def _numbered(names: list[str]) -> dict[str, int]:
