@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import signal
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from sarsa_tui.cli.interrupting import INTERRUPTED, ending_at_once
+from sarsa_tui.cli.interrupting import Interruption, warn
 from sarsa_tui.cli.options import force_option, json_option, world_options
 from sarsa_tui.errors import InputError
 
@@ -51,7 +49,7 @@ def sweep(
     """Map where the policy is stable. ctrl+c prints the finished points."""
     if as_json and as_csv:
         raise click.UsageError("give --json or --csv, not both")
-    with ending_at_once():
+    with Interruption() as interruption:
         from sarsa_tui.cli.sweep_tables import print_sweep
         from sarsa_tui.experiments import figures
         from sarsa_tui.experiments.sweep import open_sweep
@@ -59,34 +57,31 @@ def sweep(
         if plot:
             figures.check_target(plot, force)
         job = open_sweep(world, **options | {name: options[name] or None for name in _RANGES})
-        failure, results = _run(job), job.results
+        failure, results = _run(job, interruption), job.results
         if failure and not results.points:
             raise failure
-        if as_json or as_csv:
-            click.echo(results.to_json() if as_json else results.to_csv(), nl=as_json)
-        else:
-            print_sweep(results)
-        if plot and results.points:
-            figures.write_figures(results, plot, force)
+        try:  # the file first, since the terminal may be gone
+            if plot and results.points:
+                figures.write_figures(results, plot, force)
+        finally:
+            if as_json or as_csv:
+                click.echo(results.to_json() if as_json else results.to_csv(), nl=as_json)
+            else:
+                print_sweep(results)
+    how_far = f"after {len(results.points):,} of {len(job.plan.cells):,} points"
+    if failure:
+        warn(f"Stopped {how_far}.")
+        raise failure
     if not results.complete:
-        done = f"{len(results.points):,} of {len(job.plan.cells):,} points"
-        click.echo(f"Interrupted after {done}.", err=True)
-        if failure:
-            raise failure
-        sys.exit(INTERRUPTED)
+        interruption.exit_if_requested(how_far)
 
 
-def _run(job: Sweep) -> InputError | None:
+def _run(job: Sweep, interruption: Interruption) -> InputError | None:
     """Returns what stopped it, so that the finished points can be printed first."""
     from sarsa_tui.cli.progress import progress_bar
 
-    def interrupt(*_: object) -> None:
-        job.cancel()
-        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a second one ends the program
-
     def on_news() -> None:
-        if not job.cancelled:
-            signal.signal(signal.SIGINT, interrupt)  # from now on there is something to keep
+        interruption.defer(job.cancel)  # from now on there is something to keep
         show(int(job.work_done), job.plan.work, job.plan.work_unit)
 
     with progress_bar() as show:

@@ -23,7 +23,7 @@ SHORT_RUN, FEW_SEEDS = 1 << 18, 8
 _CHUNK = 1 << 22  # steps between two chances to cancel, and about the size of a batch
 _CURVE_POINTS = 100
 
-Carry = Callable[[float], bool]  # told what share of a batch is done, it says whether to go on
+Progress = Callable[[float], bool]  # told what share of a batch is done, it says whether to go on
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +89,7 @@ def _schedule(plan: Plan, length: int, is_brief: bool) -> Schedule:
     return usual._replace(shortest_block=max(usual.shortest_block, octave // (4 * usual.blocks)))
 
 
-def run_batch(world: World, batch: Batch, carry_on: Carry) -> Tally | None:
+def run_batch(world: World, batch: Batch, carry_on: Progress) -> Tally | None:
     """None if it was cancelled."""
     windows, totals, curves = [], [], []
     for done, seed in enumerate(batch.seeds):

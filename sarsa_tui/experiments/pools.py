@@ -1,27 +1,37 @@
 """Who runs the batches. The default is this machine's threads: the step loop frees the GIL."""
 
-from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Protocol
 
-from sarsa_tui.experiments.batches import Batch, Carry, run_batch
+from sarsa_tui.experiments.batches import Batch, Progress, run_batch
 from sarsa_tui.experiments.tally import Tally
 from sarsa_tui.worlds.world import World
 
 
-class Pool(NamedTuple):
-    submit: Callable[[Batch, Carry], Future[Tally | None]]
+class Pool(Protocol):
     room: int  # how many batches may be under way
 
+    def submit(self, batch: Batch, progress: Progress) -> Future[Tally | None]: ...
 
-@contextmanager
-def threads(world: World, count: int | None) -> Iterator[Pool]:
-    from numba import config
+    def check(self) -> None:
+        """Raises InputError if the batches under way will never come back."""
 
-    count = count or config.NUMBA_DEFAULT_NUM_THREADS  # the cores that this process may use
-    executor = ThreadPoolExecutor(count, "sweep")
-    try:
-        yield Pool(lambda *task: executor.submit(run_batch, world, *task), 16 * count)
-    finally:
-        executor.shutdown(wait=False, cancel_futures=True)
+    def close(self) -> None: ...
+
+
+class Threads:
+    def __init__(self, world: World, count: int | None) -> None:
+        from numba import config
+
+        count = count or config.NUMBA_DEFAULT_NUM_THREADS  # the cores that this process may use
+        self.room = 16 * count
+        self._world, self._executor = world, ThreadPoolExecutor(count, "sweep")
+
+    def submit(self, batch: Batch, progress: Progress) -> Future[Tally | None]:
+        return self._executor.submit(run_batch, self._world, batch, progress)
+
+    def check(self) -> None:
+        """Threads do not get lost."""
+
+    def close(self) -> None:
+        self._executor.shutdown(wait=False, cancel_futures=True)

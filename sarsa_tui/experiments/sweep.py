@@ -2,18 +2,18 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from time import monotonic, sleep
+from time import monotonic
 from typing import Any
 
 from sarsa_tui.errors import InputError
-from sarsa_tui.experiments import pools
 from sarsa_tui.experiments.batches import Batch, batches
-from sarsa_tui.experiments.cluster import cluster
+from sarsa_tui.experiments.cluster import Cluster
 from sarsa_tui.experiments.plan import Cell, Plan, make_plan
 from sarsa_tui.experiments.points import make_point, theory_eta
+from sarsa_tui.experiments.pools import Pool, Threads
 from sarsa_tui.experiments.results import Results
 from sarsa_tui.experiments.tally import Tally, merged
 from sarsa_tui.learning.opening import open_world
@@ -22,7 +22,15 @@ from sarsa_tui.settings import Count, parse
 
 MAX_STEPS, MAX_CLUSTER_STEPS = 10**13, 10**16
 _THREADS = Count(1, 1024)
-_NEWS_SECONDS, _POLL_SECONDS = 0.1, 0.003
+_NEWS_SECONDS = 0.1
+
+
+class SweepFailed(InputError):
+    """The sweep could not go on. `results` holds the points that were finished."""
+
+    def __init__(self, message: str, results: Results) -> None:
+        super().__init__(message)
+        self.results = results
 
 
 @dataclass
@@ -63,14 +71,17 @@ class Sweep:
     def run(self, on_news: Callable[[], object] = lambda: None) -> Results:
         """Whatever ends it, `results` keeps the finished points."""
         world, address = self.plan.world, self._scheduler
-        opened = pools.threads(world, self._threads) if address is None else cluster(world, address)
-        with opened as pool:
-            try:
-                self._prepare()
-                self._work(pool, on_news)
-            except BaseException:
-                self.cancel()
-                raise
+        pool = Threads(world, self._threads) if address is None else Cluster(world, address)
+        try:
+            self._prepare()
+            self._work(pool, on_news)
+        except BaseException as error:
+            self.cancel()
+            if isinstance(error, InputError):
+                raise SweepFailed(str(error), self.results) from None
+            raise
+        finally:
+            pool.close()
         return self.results
 
     def _prepare(self) -> None:
@@ -88,28 +99,28 @@ class Sweep:
         Run(plan.world, replace(plan.settings, q0=0.0)).advance(0)  # compiles, off the clock
         self._began = monotonic()
 
-    def _work(self, pool: pools.Pool, on_news: Callable[[], object]) -> None:
+    def _work(self, pool: Pool, on_news: Callable[[], object]) -> None:
         """Batches are folded in the order of the plan, so that sums round the same every time."""
         waiting, under_way, told = self._submitted(pool), deque[_Task](), 0.0
-        while not self.cancelled:
-            if monotonic() >= told + _NEWS_SECONDS:
-                self.work_done = self._folded + sum(it.work * it.share for it in under_way)
-                on_news()
-                told = monotonic()
-            under_way.extend(islice(waiting, pool.room - len(under_way)))
-            if not under_way:
-                break
-            # Not result(timeout): Dask counts the transfer in, so a slow one would never arrive.
-            if under_way[0].future.done():
-                self._fold(under_way.popleft())
-            else:
-                sleep(_POLL_SECONDS)
-        for task in under_way:
-            if task.future.done():
-                self._fold(task)
-        self.work_done = self._folded
+        try:
+            while not self.cancelled:
+                if monotonic() >= told + _NEWS_SECONDS:
+                    self.work_done = self._folded + sum(it.work * it.share for it in under_way)
+                    on_news()
+                    told = monotonic()
+                under_way.extend(islice(waiting, pool.room - len(under_way)))
+                if not under_way:
+                    break
+                pool.check()
+                if wait([under_way[0].future], _NEWS_SECONDS).done:
+                    self._fold(under_way.popleft())
+        finally:
+            for task in under_way:
+                if task.future.done() and not task.future.exception():
+                    self._fold(task)
+            self.work_done = self._folded
 
-    def _submitted(self, pool: pools.Pool) -> Iterator[_Task]:
+    def _submitted(self, pool: Pool) -> Iterator[_Task]:
         """The quickest points come first."""
         plan = self.plan
         for cell in sorted(plan.cells, key=lambda cell: -cell.eta):
@@ -118,7 +129,7 @@ class Sweep:
                     return
                 yield self._submit(pool, _Task(batch, plan.work_at(cell.eta) * len(batch.seeds)))
 
-    def _submit(self, pool: pools.Pool, task: _Task) -> _Task:
+    def _submit(self, pool: Pool, task: _Task) -> _Task:
         def carry_on(share: float) -> bool:
             task.share = share
             return not self.cancelled

@@ -26,20 +26,23 @@ def test_table_json_csv_and_api_agree():
     assert "… has not settled" in table
 
 
-def test_ctrl_c_prints_the_finished_points(monkeypatch):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_prints_the_finished_points(monkeypatch, name):
+    if not (number := getattr(signal, name, None)):
+        pytest.skip("this platform lacks it")
     run = Sweep.run
 
     def interrupted(sweep, on_news):
         def news():
             on_news()
             if sweep.results.points:
-                signal.raise_signal(signal.SIGINT)
+                signal.raise_signal(number)
 
         return run(sweep, news)
 
     monkeypatch.setattr(Sweep, "run", interrupted)
     result = command("bandit --eta 0.5,1e-8 --seeds 2 --steps 1e4/eta --csv")
-    assert (result.exit_code, result.stderr) == (130, "Interrupted after 1 of 2 points.\n")
+    assert (result.exit_code, result.stderr) == (128 + number, "Interrupted after 1 of 2 points.\n")
     assert [row["eta"] for row in csv.DictReader(result.stdout.splitlines())] == ["0.5"]
 
 
