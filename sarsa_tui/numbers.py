@@ -64,6 +64,15 @@ def count(value: float) -> str:
     return f"{value / 1000**power:#.3g}".rstrip(".") + " " + " kMGTPE"[power]
 
 
+def rough_count(value: float) -> str:
+    """Two significant digits, for an estimate: 340, 12 k, 1.9 M."""
+    rounded = float(f"{value:.2g}")
+    if rounded < 10_000:
+        return f"{rounded:,.0f}"
+    power = min(int(math.log10(rounded)) // 3, 6)
+    return f"{short(rounded / 1000**power, 2)} {' kMGTPE'[power]}"
+
+
 def counted(number: int, thing: str) -> str:
     return f"{number:,} {thing}" + "s" * (number != 1)
 

@@ -1,14 +1,16 @@
-"""What theory says, as named columns."""
+"""What theory says about a world and its settings, as figures. A Report adds the measured ones."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from sarsa_tui.analysis.figures import PAIR_FIGURES, STATE_FIGURES, Figure
+from sarsa_tui.analysis.withheld import Withheld
 from sarsa_tui.arrays import Floats, Ints
 from sarsa_tui.settings import Settings
-from sarsa_tui.theory.results import Prediction, Solution, Theory
+from sarsa_tui.theory.results import Prediction, Shift, Solution, Theory
 from sarsa_tui.worlds.assume import still_assumed
 from sarsa_tui.worlds.world import World
 
@@ -31,6 +33,7 @@ class Exact:
     settings: Settings
     theory: Theory | None  # None while it is being computed
     which: int | None  # the solution that the figures refer to
+    computed: dict[Figure, np.ndarray] = field(default_factory=dict, init=False)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {self.world.about.name}: see summary, states and pairs>"
@@ -46,6 +49,21 @@ class Exact:
         return predictions[self.which] if predictions and self.which is not None else None
 
     @property
+    def shift(self) -> Shift | None:
+        return self.prediction.shift if self.prediction else None
+
+    @cached_property
+    def prediction_withheld(self) -> Ints:
+        """For each state, a Withheld."""
+        return np.full(
+            self.world.n_states, Withheld.NO if self.prediction else Withheld.UNAVAILABLE
+        )
+
+    @cached_property
+    def shift_withheld(self) -> Ints:
+        return np.where(self.shift is None, Withheld.UNAVAILABLE, self.prediction_withheld)
+
+    @property
     def state_names(self) -> list[str]:
         return list(self.world.state_names[: self.world.n_states])
 
@@ -56,51 +74,39 @@ class Exact:
 
     @property
     def ranked_by(self) -> Floats:
-        return self.pairs["exact"]
+        return PAIR_FIGURES["exact"].of(self)
+
+    @property
+    def start_value(self) -> float:
+        start = self.world.start_for(self.settings)
+        return float(start[start > 0] @ STATE_FIGURES["exact_value"].of(self)[start > 0])
 
     @cached_property
     def summary(self) -> dict[str, Any]:
         about, theory = self.world.about, self.theory or Theory()
-        start = self.world.start_for(self.settings)
         return {
             "world": about.name,
             "title": self.world.title,
             "format": about.format,
             "assumptions": still_assumed(self.world, self.settings),
             "settings": asdict(self.settings),
-            "start_value": float(start[start > 0] @ self.states["exact_value"][start > 0]),
+            "start_value": self.start_value,
             "solution_note": theory.solution_note or None,
             "prediction_note": theory.prediction_note or None,
             "shift_note": (self.prediction and self.prediction.shift_note) or None,
+            "theory_left_out": theory.left_out,
         }
 
     @cached_property
     def states(self) -> Columns:
-        solution, prediction = self.solution, self.prediction
-        missing = np.full(self.world.n_states, np.nan)
-        return {
-            "exact_value": solution.value if solution else missing,
-            "exact_gap": solution.gap if solution else missing,
-            "predicted_margin": prediction.margin if prediction else missing,
-            "predicted_rival": self.action_names(prediction.rival) if prediction else missing,
-            "critical_eta": prediction.critical_eta if prediction else missing,
-            "predicted_bias_term": prediction.bias_term if prediction else missing,
-        }
+        return {key: it.of(self) for key, it in STATE_FIGURES.items() if self.has(it)}
 
     @cached_property
     def pairs(self) -> Columns:
-        solution, prediction = self.solution, self.prediction
-        shift = prediction and prediction.shift
-        missing = np.full(self.world.n_pairs, np.nan)
-        return {
-            "exact": solution.q if solution else missing,
-            "predicted_sigma": prediction.sigma if prediction else missing,
-            "predicted_update_rms": prediction.update_rms if prediction else missing,
-            "predicted_shift": shift.total if shift else missing,
-            "shift_curvature": shift.curvature if shift else missing,
-            "shift_lingering": shift.lingering if shift else missing,
-            "shift_path": shift.path if shift else missing,
-        }
+        return {key: it.of(self) for key, it in PAIR_FIGURES.items() if self.has(it)}
+
+    def has(self, figure: Figure) -> bool:
+        return not figure.measured
 
     def action_names(self, pairs: Ints) -> np.ndarray:
         """None for −1."""

@@ -117,3 +117,10 @@ def _batch_error(weights: Floats, deviations: Floats) -> Floats:
 def _halves(weights: Floats, means: Floats) -> Floats:
     early = np.clip(0.5 - (np.cumsum(weights) - weights), 0, weights)
     return 2 * np.array([early, weights - early]) @ means
+
+
+def weighted_rms(values: Floats, weights: Floats | Ints) -> Floats:
+    """Along the last axis; nan without any weight. A pair that has none may lack a value."""
+    squares = (weights * np.where(weights > 0, values, 0) ** 2).sum(axis=-1)
+    total = weights.sum(axis=-1)
+    return np.sqrt(squares / np.where(total > 0, total, np.nan))

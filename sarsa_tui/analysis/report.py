@@ -1,34 +1,51 @@
-"""The report: everything that the screen, the command line and the Python API show of a run."""
+"""The report: everything that the screen, the command line and the Python API show of a run.
+
+Only the averages and the verdicts are computed at once. The rest waits until it is read.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from sarsa_tui.analysis.exact import Columns, Exact
+from sarsa_tui.analysis import withheld
+from sarsa_tui.analysis.costs import flip_costs
+from sarsa_tui.analysis.dip import dips
+from sarsa_tui.analysis.exact import Exact
+from sarsa_tui.analysis.figures import Figure
+from sarsa_tui.analysis.gaps import Gaps, at_pairs, find_gaps, second_best
 from sarsa_tui.analysis.measure import Measured, measure
-from sarsa_tui.analysis.ranking import Ranking, rank_actions
-from sarsa_tui.analysis.verdicts import Verdict, Verdicts, judge
-from sarsa_tui.arrays import Floats
+from sarsa_tui.analysis.verdicts import HOLDING, Verdict, Verdicts, judge, steps_to_verdicts
+from sarsa_tui.analysis.withheld import Withheld
+from sarsa_tui.arrays import Floats, Ints
 from sarsa_tui.learning.run import Run
 from sarsa_tui.learning.window import joined
 from sarsa_tui.theory.policy import backup, is_top, policy, target_policy, uniform_share
 from sarsa_tui.theory.results import Theory
 
-_VERDICT_WORDS = np.array([None if v is Verdict.NONE else v.word for v in Verdict], object)
+_PRACTICAL_STEPS = 10**9  # a state that needs more is not waited for unless it is asked about
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Report(Exact):
     run: Run  # a copy, as it stood
     measured: Measured
-    ranking: Ranking
+    gaps: Gaps
     verdicts: Verdicts
+
+    def has(self, figure: Figure) -> bool:
+        return True
 
     @property
     def ranked_by(self) -> Floats:
         return self.measured.mean
+
+    def ranked(self, state: int) -> list[int]:
+        """The state's pairs, from the highest ⟨Q⟩ down."""
+        pairs = self.world.pairs(state)
+        return (pairs.start + np.argsort(-self.measured.mean[pairs], kind="stable")).tolist()
 
     @cached_property
     def summary(self) -> dict[str, Any]:
@@ -39,60 +56,73 @@ class Report(Exact):
             "window_steps": self.measured.steps,
             "mean_return": self.run.mean_return(),
             "stable_share": self.stable_share,
+            "flip_cost": self.flip_cost,
             "verdicts": {v.word: count for v, count in counts.items() if v is not Verdict.NONE},
             "near_solution": self.which if self.solution else None,
         }
 
-    @cached_property
-    def states(self) -> Columns:
-        ranking = self.ranking
-        return {
-            "verdict": _VERDICT_WORDS[self.verdicts.verdict],
-            "best": self.action_names(self.measured.best),
-            "gap": ranking.gap,
-            "gap_sigma": ranking.gap_sigma,
-            "margin": ranking.margin,
-            "rival": self.action_names(ranking.rival),
-            "flips": self.measured.flips,
-            "flip_share": ranking.flip_share,
-            "policy_distance": self._policy_distance(),
-            "bias_term": self.world.state_sum(self.pairs["bias_term"]),
-            "misranked": ranking.misranked,
-        } | super().states
-
-    @cached_property
-    def pairs(self) -> Columns:
-        measured = self.measured
-        return {
-            "q": self.run.q,
-            "visits": measured.visits,
-            "mean": measured.mean,
-            "mean_error": measured.mean_error,
-            "sigma": measured.sigma,
-            "update_mean": measured.update_mean,
-            "update_rms": measured.update_rms,
-            "residual": self.residual(measured.mean),
-            "bias_term": self._bias_term(),
-        } | super().pairs
-
     @property
     def stable_share(self) -> float:
         """The share of the window's steps that were spent in stable or tied states."""
-        holds = np.isin(self.verdicts.verdict, (Verdict.STABLE, Verdict.TIED))
         if not self.measured.steps or self.settings.eta_decay:
             return np.nan
-        return float(self.measured.visits[self.world.to_pairs(holds)].sum() / self.measured.steps)
+        return self.share_of(self.measured.visits, *HOLDING)
 
-    def ranked(self, state: int) -> list[int]:
-        """The state's pairs, from the highest ⟨Q⟩ down."""
-        pairs = self.world.pairs(state)
-        return (pairs.start + np.argsort(-self.measured.mean[pairs], kind="stable")).tolist()
+    def share_of(self, weights: Floats | Ints, *verdicts: Verdict) -> float:
+        """The share of the pairs' weights that lies in states with these verdicts; 0 of nothing."""
+        part = weights[self.world.to_pairs(self.verdicts.among(*verdicts))].sum()
+        return float(part / (weights.sum() or 1))
+
+    @cached_property
+    def dips(self) -> Floats:
+        return dips(self.world, self.measured, self.gaps, self.run.window.recent_history())
+
+    @cached_property
+    def flip_costs(self) -> Floats:
+        return flip_costs(self.run, self.solution)
+
+    @property
+    def flip_cost(self) -> float:
+        return float(self.flip_costs.sum())
+
+    @property
+    def cost_unit(self) -> str:
+        return "an episode" if self.run.has_episodes else "a step"
+
+    @cached_property
+    def steps_to_verdicts(self) -> Floats:
+        age = self.run.steps - self.run.window.opened
+        return steps_to_verdicts(self.verdicts, self.measured.steps, age)
+
+    def steps_to_verdict(self, state: int | None = None) -> float:
+        """About how many more steps this state needs, or else all that can be judged.
+
+        It is 0 if there is nothing to wait for, and nan if that is not known yet.
+        """
+        steps = self.steps_to_verdicts
+        if state is not None:
+            return float(steps[state])
+        if np.isnan(steps).all():
+            return np.nan
+        return float(steps[steps <= _PRACTICAL_STEPS].max(initial=0))
+
+    @cached_property
+    def error_withheld(self) -> Ints:
+        """For each state, a Withheld."""
+        return withheld.unsettled(self.verdicts)
+
+    @cached_property
+    def prediction_withheld(self) -> Ints:
+        if not self.prediction:
+            return np.full(self.world.n_states, Withheld.UNAVAILABLE)
+        return withheld.unpredictable(self.verdicts, self.gaps)
 
     def residual(self, table: Floats) -> Floats:
         """Right side minus left side of the Bellman equation."""
         return backup(self.world, self.run.settings_now, table) - table
 
-    def _policy_distance(self) -> Floats:
+    @cached_property
+    def policy_distances(self) -> Floats:
         world, settings, measured = self.world, self.run.settings_now, self.measured
         if not measured.samples:
             return np.zeros(world.n_states)
@@ -103,7 +133,9 @@ class Report(Exact):
         elsewhere = world.state_sum(measured.greedy_share * ~is_top(world, measured.mean))
         return np.abs(1 - uniform_share(world, settings)) * elsewhere
 
-    def _bias_term(self) -> Floats:
+    @cached_property
+    def bias_terms(self) -> Floats:
+        """For each pair."""
         mean = self.measured.mean
         bias = (
             self.measured.weighted - target_policy(self.world, self.run.settings_now, mean) * mean
@@ -111,15 +143,28 @@ class Report(Exact):
         is_rounding = np.abs(bias) <= 1e-11 * np.abs(mean)
         return np.where(is_rounding | (self.measured.samples == 0), 0.0, bias)
 
+    @cached_property
+    def ranking(self) -> Any:
+        """For the old app only."""
+        gaps, measured, second = self.gaps, self.measured, second_best(self.world, self.measured)
+        return SimpleNamespace(
+            **vars(gaps),
+            second=second,
+            gap=at_pairs(measured.lead, second),
+            gap_sigma=at_pairs(measured.lead_sigma, second),
+            rival_lead=at_pairs(measured.lead, gaps.rival),
+            rival_sigma=at_pairs(measured.lead_sigma, gaps.rival),
+        )
+
 
 def make_report(run: Run, theory: Theory | None) -> Report:
     """The run must not be stepped afterwards: pass a copy."""
     world, measured = run.world, measure(run)
     which = _nearest_solution(theory, measured) if theory else None
     solution = Exact(world, run.settings, theory, which).solution
-    ranking = rank_actions(world, measured, solution)
-    verdicts = judge(world, run.settings, measured, ranking, solution, theory is None)
-    return Report(world, run.settings, theory, which, run, measured, ranking, verdicts)
+    gaps = find_gaps(world, measured, solution)
+    verdicts = judge(world, run.settings, measured, gaps, solution, theory is None)
+    return Report(world, run.settings, theory, which, run, measured, gaps, verdicts)
 
 
 def _nearest_solution(theory: Theory, measured: Measured) -> int | None:

@@ -1,27 +1,28 @@
-"""The report in plain words, for the screen and the command line alike."""
+"""The report in plain words, for the screen and the command line alike.
 
-from collections.abc import Callable
+Whatever a sentence says of stability comes from the verdict.
+"""
+
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from sarsa_tui import numbers
 from sarsa_tui.analysis.exact import Exact
+from sarsa_tui.analysis.gaps import STABLE_FLIP_SHARE
 from sarsa_tui.analysis.report import Report
-from sarsa_tui.analysis.verdicts import Verdict, Wait
-from sarsa_tui.numbers import count, percent, short
+from sarsa_tui.analysis.verdicts import HOLDING, JUDGED, Verdict, Wait
+from sarsa_tui.arrays import Ints
+from sarsa_tui.numbers import count, counted, percent, rough_count, short, small
 from sarsa_tui.settings import RULE_NAMES, Settings
-from sarsa_tui.theory.results import STABLE_MARGIN
 
-# Near-ties can ask for any η at all; below this one, a run would take too long to settle.
-PRACTICAL_ETA = 1e-4
-# The predictions are of first order in η, and too hopeful above this.
-TRUSTED_ETA = 0.2
-
+_MOST_NAMES = 6  # of states, in one sentence
 _WAITS = {
     Wait.SAMPLES: "the window is still too short",
     Wait.LEAD_MOVES: "the best action's lead is still drifting",
     Wait.VALUE_MOVES: "the values are still drifting",
     Wait.UNLEARNT: "no reward has reached this state yet",
+    Wait.LAG: "the values change too slowly for a window this short",
     Wait.THEORY: "waiting for the exact solution",
 }
 
@@ -41,14 +42,93 @@ def describe_settings(settings: Settings) -> list[str]:
     return parts
 
 
-def explain_verdict(report: Report, state: int, label: Callable[[int], str]) -> str:
-    """`label` gives the word or the arrow for a pair's action."""
+def answer(report: Report) -> list[str]:
+    """How many states are stable, which are not, and what that costs."""
+    lines = describe_stability(report), describe_waiting(report), describe_cost(report)
+    return [line for line in lines if line]
 
-    def name(pair: int) -> str:
-        return "action " * label(pair).isdigit() + label(pair)
 
-    verdicts, ranking = report.verdicts, report.ranking
-    verdict, best = verdicts[state], report.measured.best[state]
+def describe_stability(report: Report) -> str:
+    verdicts, total = report.verdicts, report.world.n_states
+    if report.settings.eta_decay:
+        return "η is decaying, so no state gets a verdict."
+    if not verdicts.among(*JUDGED).any():
+        return "No state can be judged yet."
+    holding, tied = int(verdicts.among(*HOLDING).sum()), verdicts.counts()[Verdict.TIED]
+    if total == 1:
+        return f"The only state is {verdicts[0].word}."
+    if holding == total:
+        text = f"All {total:,} states are stable"
+    else:
+        text = f"{holding:,} of {total:,} states {_is_or_are(holding)} stable"
+    if tied:
+        text += f" ({tied:,} with tied actions)"
+    unstable = np.flatnonzero(verdicts.among(Verdict.UNSTABLE))
+    if not len(unstable):
+        return text + "."
+    names = _state_names(report, worst_first(report, unstable))
+    return f"{text}. {len(unstable):,} {_is_or_are(len(unstable))} unstable: {names}."
+
+
+def describe_waiting(report: Report) -> str:
+    """The states without a verdict; empty if there are none."""
+    counts, parts = report.verdicts.counts(), []
+    if settling := counts[Verdict.SETTLING]:
+        parts.append(f"{settling:,} {_is_or_are(settling)} still settling")
+    if unvisited := counts[Verdict.UNVISITED]:
+        parts.append(f"{unvisited:,} went unvisited")
+    if not parts or not report.measured.steps:
+        return ""
+    text = f"Of {counted(report.world.n_states, 'state')}, {_listed(parts)}."
+    steps = report.steps_to_verdicts[report.verdicts.among(Verdict.SETTLING)]
+    if not len(steps) or np.isnan(steps).any():
+        return text
+    enough = np.quantile(steps, 0.5, method="lower")
+    which = "it" if settling == 1 else "them" if enough == steps.max() else "half of those settling"
+    return f"{text} About {rough_count(enough)} more steps should judge {which}."
+
+
+def describe_cost(report: Report) -> str:
+    """Empty where there is no Q° to compare with, or nothing is judged."""
+    cost, settings = report.flip_cost, report.settings
+    if np.isnan(cost) or not report.verdicts.among(*JUDGED).any():
+        return ""
+    if cost == 0:
+        return "Flips cost nothing."
+    of_settling = report.flip_costs[report.verdicts.among(Verdict.SETTLING)].sum()
+    cause = "Flips and unfinished learning" if of_settling > abs(cost) / 10 else "Flips"
+    text = f"{cause} cost {short(cost, 2)} {report.cost_unit}"
+    if settings.gamma == 1 and np.isfinite(report.start_value):
+        return f"{text}, against a start value of {short(report.start_value)}."
+    return f"{text}, in discounted value."
+
+
+def count_verdicts(report: Report) -> list[tuple[Verdict, str]]:
+    counts = report.verdicts.counts()
+    shown = (Verdict.STABLE, Verdict.UNSTABLE, *(v for v in Verdict if counts[v]))
+    return [(verdict, f"{counts[verdict]:,} {verdict.word}") for verdict in dict.fromkeys(shown)]
+
+
+def worst_first(report: Report, states: Ints) -> Ints:
+    """By verdict from unstable on, then by what their flips cost, then by time off, then visits."""
+    visits = report.world.state_sum(report.measured.visits)
+    keys = -visits, -report.gaps.off_share, -report.flip_costs, report.verdicts.verdict
+    return states[np.lexsort([key[states] for key in keys])]
+
+
+def compare_gap(report: Report, state: int) -> str:
+    """The inequality behind the verdict; empty where there is no verdict or no other action."""
+    verdict, gap, dip = report.verdicts[state], report.gaps.lead[state], report.dips[state]
+    if verdict not in JUDGED or np.isnan(gap):
+        return ""
+    digits = next((n for n in range(2, 6) if short(dip, n) != short(gap, n)), 2)
+    return (
+        f"fluctuation {short(dip, digits)} {'<' if verdict.holds else '≥'} gap {short(gap, digits)}"
+    )
+
+
+def explain_verdict(report: Report, state: int, label: Callable[[int], str] | None = None) -> str:
+    verdict = report.verdicts[state]
     if not report.measured.steps:
         return "No averages yet: they begin with the agent's next own step."
     if verdict is Verdict.UNVISITED:
@@ -56,39 +136,90 @@ def explain_verdict(report: Report, state: int, label: Callable[[int], str]) -> 
     if verdict is Verdict.NONE:
         return "η is decaying, so there is no steady fluctuation to judge."
     if verdict is Verdict.SETTLING:
-        if verdicts.wait[state] != Wait.UPDATES:
-            return f"Too early to say: {_WAITS[Wait(verdicts.wait[state])]}."
-        laggard = verdicts.laggard[state]
-        done, needed = count(report.measured.visits[laggard]), count(verdicts.updates_needed)
-        return f"Too early to say: {done} of {needed} updates of {name(laggard)}."
+        return _explain_wait(report, state)
     if report.world.action_counts[state] == 1:
         return "There is only one action, so nothing can flip."
-    pairs = report.world.pairs(state)
-    if verdict is Verdict.TIED and report.solution:
-        tie = (pairs.start + np.flatnonzero(report.solution.best[pairs])).tolist()
-        names = " and ".join(map(name, tie)) if len(tie) == 2 else f"{len(tie)} actions"
-        return f"{names} are equally good in Q°, so flips between them cost nothing."
-    share = percent(ranking.flip_share[state])
+    leading = [pair for pair in report.ranked(state) if report.gaps.leading[pair]]
+    if len(leading) > 1:
+        return _explain_tie(report, state, leading)
+    best, off = _action_name(report, leading[0]), report.gaps.off_share[state]
     if verdict is Verdict.UNSTABLE:
-        cost = report.states["exact_gap"][state]
-        near_tie = report.states["critical_eta"][state] < PRACTICAL_ETA
-        advice = f"A near-tie: the gap in Q° is only {short(cost, 2)}." if near_tie else "Lower η."
-        return f"{name(best)} loses first place {share} of the time. {advice}"
-    if ranking.misranked[state] and report.solution:
-        exact_best = name(pairs.start + int(report.solution.best[pairs].argmax()))
-        return f"{name(best)} keeps first place, although Q° prefers {exact_best}."
-    if ranking.margin[state] < 2:  # a bell curve would flip more than 2 % of the time
-        return f"{name(best)} is first over 99 % of the time: its lead varies, but mostly upwards."
-    if ranking.margin[state] < STABLE_MARGIN:
-        slips = f"it slips {share} of the time" if ranking.flip_share[state] else "no slip was seen"
-        return f"{name(best)} keeps first place narrowly: {slips}."
-    return f"{name(best)} keeps first place: its lead is well above the fluctuation."
+        return f"{best} loses first place {percent(off)} of the time.{_state_cost(report, state)}"
+    if report.gaps.misranked[state] and report.solution:
+        pairs = report.world.pairs(state)
+        exact_best = _action_name(report, pairs.start + int(report.solution.best[pairs].argmax()))
+        return f"{best} keeps first place, although Q° prefers {exact_best}."
+    if off >= STABLE_FLIP_SHARE / 10:
+        return f"{best} keeps first place for all but {percent(off)} of the time."
+    return f"{best} keeps first place: the fluctuation is smaller than the gap."
 
 
-def count_verdicts(report: Report) -> list[tuple[Verdict, str]]:
-    counts = report.verdicts.counts()
-    shown = (Verdict.STABLE, Verdict.UNSTABLE, *(v for v in Verdict if counts[v]))
-    return [(verdict, f"{counts[verdict]:,} {verdict.word}") for verdict in dict.fromkeys(shown)]
+def _explain_wait(report: Report, state: int) -> str:
+    verdicts, steps = report.verdicts, report.steps_to_verdict(state)
+    if verdicts.wait[state] == Wait.UPDATES:
+        pair = verdicts.rarest[state]
+        done, needed = count(report.measured.visits[pair]), count(verdicts.updates_needed)
+        reason = f"{done} of {needed} updates of {_action_name(report, pair)}"
+    else:
+        reason = _WAITS[Wait(verdicts.wait[state])]
+    if np.isnan(steps):
+        return f"Too early to say: {reason}."
+    return f"Too early to say: {reason}. It needs about {rough_count(steps)} more steps."
+
+
+def _explain_tie(report: Report, state: int, tie: list[int]) -> str:
+    names = [_action_name(report, pair) for pair in sorted(tie[:2])]
+    actions = _listed(names) if len(tie) == 2 else f"{len(tie)} actions"
+    tied = f"{actions} are equally good in Q°"
+    if report.verdicts[state].holds:
+        return f"{tied}, so flips between them cost nothing."
+    off = percent(report.gaps.off_share[state])
+    return f"{tied}, but a worse action is first {off} of the time.{_state_cost(report, state)}"
+
+
+def _state_cost(report: Report, state: int) -> str:
+    cost = report.flip_costs[state]
+    return f" That costs {small(cost)} {report.cost_unit}." if cost > 0 else ""
+
+
+def theory_notes(report: Exact) -> list[str]:
+    """Whatever limits the theory here."""
+    theory = report.theory
+    if theory is None or (theory.solutions and not (theory.predictions or theory.prediction_note)):
+        return ["Computing the theory…"]
+    notes = [theory.solution_note, theory.prediction_note if theory.solutions else ""]
+    if theory.solutions and report.which is None:
+        notes.append(
+            f"There are {len(theory.solutions)} stable solutions, and this run is near none."
+        )
+    if report.prediction:
+        notes.append(report.prediction.shift_note)
+    return [note for note in dict.fromkeys(notes) if note]
+
+
+def _action_name(report: Exact, pair: int) -> str:
+    name = report.world.action_name(pair)
+    return f"action {name}" if name.isdigit() else name
+
+
+def _state_names(report: Exact, states: Ints) -> str:
+    names = [report.world.state_names[state] for state in states[:_MOST_NAMES]]
+    if len(states) > _MOST_NAMES:
+        names[-1] = f"{len(states) - _MOST_NAMES + 1:,} more"
+    # A grid's names have commas of their own.
+    return _listed(names, "; " if any("," in name for name in names) else ", ")
+
+
+def _listed(words: Sequence[str], separator: str = ", ") -> str:
+    return f"{separator.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0]
+
+
+def _is_or_are(number: int) -> str:
+    return "is" if number == 1 else "are"
+
+
+# For the old app only.
+PRACTICAL_ETA, TRUSTED_ETA = 1e-4, 0.2
 
 
 def first_to_go(report: Exact) -> tuple[float, int] | None:
@@ -129,9 +260,3 @@ def forecast(report: Exact) -> str:
         f"{subject} should be stable everywhere below η ≈ {numbers.short(eta, 2)}; "
         f"state {report.world.state_names[state]} is the first to go."
     )
-
-
-def theory_notes(report: Exact) -> list[str]:
-    """What limits the theory, beyond what the forecast says."""
-    notes = (report.summary[f"{part}_note"] for part in ("solution", "prediction", "shift"))
-    return [note for note in dict.fromkeys(notes) if note and note != forecast(report)]

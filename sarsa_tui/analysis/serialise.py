@@ -4,8 +4,10 @@ import json
 import math
 from typing import Any
 
+import numpy as np
+
 from sarsa_tui.analysis.exact import Columns, Exact
-from sarsa_tui.analysis.ranking import order
+from sarsa_tui.analysis.gaps import order
 
 
 def to_json(report: Exact) -> str:
@@ -30,8 +32,15 @@ def strict(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
+def cells(column: np.ndarray) -> list[Any]:
+    """Plain Python values, with None for nan and the infinities."""
+    if column.dtype.kind == "f":
+        column = np.where(np.isfinite(column), column, np.array(None))
+    return column.tolist()
+
+
 def rows(columns: Columns) -> list[dict[str, Any]]:
-    values = (strict(column.tolist()) for column in columns.values())
+    values = map(cells, columns.values())
     return [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
 
 

@@ -1,19 +1,23 @@
-"""What happened in each state during the window."""
+"""Whether the policy held in each state during the window, or why it is too early to say."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 
+from sarsa_tui.analysis.gaps import STABLE_FLIP_SHARE as STABLE_FLIP_SHARE
+from sarsa_tui.analysis.gaps import Gaps
+from sarsa_tui.analysis.lag import lags
 from sarsa_tui.analysis.measure import Measured
-from sarsa_tui.analysis.ranking import Ranking
 from sarsa_tui.arrays import Bools, Floats, Ints
 from sarsa_tui.settings import Settings
 from sarsa_tui.theory.results import Solution
 from sarsa_tui.worlds.world import World
 
-STABLE_FLIP_SHARE = 0.01
+LONGEST_LAG = 1 / 6  # in windows
 _FEWEST_SAMPLES = 8
 
 
@@ -31,6 +35,14 @@ class Verdict(IntEnum):
     def word(self) -> str:
         return "no verdict" if self is Verdict.NONE else self.name.lower()
 
+    @property
+    def holds(self) -> bool:
+        return self in HOLDING
+
+
+HOLDING = (Verdict.STABLE, Verdict.TIED)
+JUDGED = (*HOLDING, Verdict.UNSTABLE)
+
 
 class Wait(IntEnum):
     """Why a state is still settling."""
@@ -41,55 +53,87 @@ class Wait(IntEnum):
     LEAD_MOVES = 3
     VALUE_MOVES = 4
     UNLEARNT = 5
-    THEORY = 6
+    LAG = 6
+    THEORY = 7
 
 
 @dataclass(frozen=True, eq=False)
 class Verdicts:
-    verdict: Ints  # for each state
+    # For each state:
+    verdict: Ints
     wait: Ints
-    laggard: Ints  # the pair with the fewest updates, among those that are waited for
+    rarest: Ints  # the pair with the fewest updates, among those that are waited for
+    lag: Floats  # the longest among those, in windows; nan until Q° is known
     updates_needed: int
 
     def __getitem__(self, state: int) -> Verdict:
         return Verdict(self.verdict[state])
 
+    def among(self, *verdicts: Verdict) -> Bools:
+        return np.array([it in verdicts for it in Verdict])[self.verdict]
+
     def counts(self) -> dict[Verdict, int]:
-        return dict(zip(Verdict, np.bincount(self.verdict, minlength=6).tolist(), strict=True))
+        totals = np.bincount(self.verdict, minlength=len(Verdict))
+        return dict(zip(Verdict, totals.tolist(), strict=True))
 
 
 def judge(
     world: World,
     settings: Settings,
     measured: Measured,
-    ranking: Ranking,
+    gaps: Gaps,
     solution: Solution | None,
     theory_pending: bool,
 ) -> Verdicts:
     needed = math.ceil(5 / settings.eta - 1e-9)  # a value forgets its past in about 1/η updates
     explores = settings.softmax or settings.epsilon > 0
-    tried = explores | (measured.greedy_share > 0)
-    awaited = np.where(tried, measured.visits, np.inf)
-    laggard = world.best_pair(-awaited)
-    holds = ranking.flip_share < STABLE_FLIP_SHARE
+    awaited = explores | (measured.greedy_share > 0)
+    updates = np.where(awaited, measured.visits, np.inf)
+    rarest = world.best_pair(-updates)
+    lag: Floats = np.full(world.n_states, np.nan)
+    if (
+        measured.steps and not theory_pending and len(world.first_outcome) > world.n_pairs
+    ):  # the first frame must not wait for scipy
+        lag = world.state_max(lags(world, settings, measured) * awaited)
     waits = {
-        Wait.UPDATES: awaited[laggard] < needed,
-        Wait.SAMPLES: np.full(world.n_states, measured.samples < _FEWEST_SAMPLES),
+        Wait.UPDATES: updates[rarest] < needed,
+        Wait.SAMPLES: measured.samples < _FEWEST_SAMPLES,
         Wait.LEAD_MOVES: _lead_moves(world, measured),
-        Wait.VALUE_MOVES: _value_moves(measured, ranking),
-        Wait.UNLEARNT: _unlearnt(world, measured, solution, tried),
-        Wait.THEORY: np.full(world.n_states, theory_pending),
+        Wait.VALUE_MOVES: _value_moves(measured, gaps),
+        Wait.UNLEARNT: _unlearnt(world, measured, solution, awaited),
+        Wait.LAG: lag >= LONGEST_LAG,
+        Wait.THEORY: theory_pending,
     }
-    wait = np.select(list(waits.values()), list(waits), Wait.NOTHING)
+    wait = first_that_applies(waits, Wait.NOTHING, world.n_states)
     verdicts = {
-        Verdict.UNVISITED: world.state_sum(measured.visits > 0) == 0,
-        Verdict.NONE: np.full(world.n_states, settings.eta_decay > 0),
+        Verdict.UNVISITED: world.state_sum(measured.visits) == 0,
+        Verdict.NONE: settings.eta_decay > 0,
         Verdict.SETTLING: wait != Wait.NOTHING,
-        Verdict.TIED: ranking.tie_share >= 1 - STABLE_FLIP_SHARE,
-        Verdict.STABLE: holds,
+        Verdict.UNSTABLE: ~gaps.holds,
+        Verdict.TIED: world.state_sum(gaps.leading) > 1,
     }
-    verdict = np.select(list(verdicts.values()), list(verdicts), Verdict.UNSTABLE)
-    return Verdicts(verdict, wait, laggard, needed)
+    verdict = first_that_applies(verdicts, Verdict.STABLE, world.n_states)
+    return Verdicts(verdict, wait, rarest, lag, needed)
+
+
+def first_that_applies(cases: Mapping[Any, Any], otherwise: int, size: int) -> Ints:
+    """For each place, the first key whose condition holds there. One bool stands for all places."""
+    result = np.full(size, otherwise)
+    for key, condition in reversed(list(cases.items())):
+        result[condition] = key
+    return result
+
+
+def steps_to_verdicts(verdicts: Verdicts, window: int, age: int) -> Floats:
+    """For each state, about how many more steps it needs: 0 once judged, nan if none will do.
+
+    The window is half of `age`, the steps since it was opened, and a lag shrinks as it grows.
+    """
+    for_lag = 2 * window * verdicts.lag / LONGEST_LAG - age
+    for_drift = np.where(verdicts.wait == Wait.LAG, age / 8, age / 2)
+    steps = np.ceil(np.maximum(for_lag, for_drift))
+    unknown = np.where(verdicts.among(*JUDGED), 0, np.nan)
+    return np.where(verdicts.among(Verdict.SETTLING), steps, unknown)
 
 
 def _lead_moves(world: World, measured: Measured) -> Bools:
@@ -99,10 +143,10 @@ def _lead_moves(world: World, measured: Measured) -> Bools:
     return world.state_sum(move > np.maximum(allowed, _rounding(measured.mean))) > 0
 
 
-def _value_moves(measured: Measured, ranking: Ranking) -> Bools:
+def _value_moves(measured: Measured, gaps: Gaps) -> Bools:
     best = measured.best
     move = np.abs(measured.halves[1, best] - measured.halves[0, best])
-    allowed = np.fmax(measured.sigma[best], ranking.gap / 10)
+    allowed = np.fmax(measured.sigma[best], gaps.lead / 10)
     return move > np.maximum(allowed, _rounding(measured.mean[best]))
 
 
@@ -110,11 +154,12 @@ def _rounding(values: Floats) -> Floats:
     return 1e-9 * np.abs(values)
 
 
-def _unlearnt(world: World, measured: Measured, solution: Solution | None, tried: Bools) -> Bools:
+def _unlearnt(world: World, measured: Measured, solution: Solution | None, awaited: Bools) -> Bools:
+    """The actions differ in Q°, but their values have neither come apart nor moved."""
     if solution is None:
         return np.zeros(world.n_states, bool)
-    known = tried & np.isfinite(solution.q)
-    highest, negated_lowest = world.state_max(np.where(known, [solution.q, -solution.q], -np.inf))
-    exact_spread = highest + negated_lowest
+    known = awaited & np.isfinite(solution.q)
+    highest = world.state_max(np.where(known, solution.q, -np.inf))
+    lowest = world.state_min(np.where(known, solution.q, np.inf))
     seen = world.state_max(np.maximum(measured.lead, measured.sigma))
-    return (seen < exact_spread / 10) & (world.state_sum(known & ~solution.best) > 0)
+    return (seen < (highest - lowest) / 10) & (world.state_sum(known & ~solution.best) > 0)

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from sarsa_tui import numbers
 from sarsa_tui.analysis import sentences
 from sarsa_tui.analysis.exact import Exact
-from sarsa_tui.analysis.ranking import order
+from sarsa_tui.analysis.gaps import order
 from sarsa_tui.analysis.report import Report
 from sarsa_tui.numbers import count, counted, percent, short, small
 from sarsa_tui.settings import Settings

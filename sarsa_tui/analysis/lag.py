@@ -1,0 +1,72 @@
+"""What reaches a value from the states ahead of it: above all, delay.
+
+A value remembers about 1/η of its own updates. It also inherits the lag of the values that it
+learns from. In units of the window, with the window's counts:
+
+    lag(s,a) = 1/(η·updates) + γ·Σ P(s′|s,a)·π(a′|s′)·lag(s′,a′)
+"""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sarsa_tui.analysis.measure import Measured
+from sarsa_tui.arrays import Floats
+from sarsa_tui.settings import Settings
+from sarsa_tui.worlds.world import World
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+_LONGEST_WAY = 1000  # steps that are followed
+_LEFT_OVER = 0.05  # of the discounted chance to be still under way, at which a sum is finished
+
+
+def lags(world: World, settings: Settings, measured: Measured) -> Floats:
+    """For each pair, in windows. One without updates counts as having had half of one."""
+    own = 1 / (settings.eta * np.maximum(measured.visits, 0.5))
+    shares = target_shares(world, settings, measured)
+    return own + sum_ahead(world, settings.gamma, shares, world.state_sum(shares * own))
+
+
+def target_shares(world: World, settings: Settings, measured: Measured) -> Floats:
+    """Each action's weight in the updates that lead to its state; 0 in a state without visits."""
+    state_visits = world.to_pairs(world.state_sum(measured.visits))
+    if settings.algorithm == "q-learning":
+        return measured.greedy_share * (state_visits > 0)
+    return measured.visits / np.maximum(state_visits, 1)
+
+
+def sum_ahead(world: World, gamma: float, shares: Floats, amounts: Floats) -> Floats:
+    """For each pair, the expected discounted sum of an amount over the states that follow it.
+
+    `shares` is the policy. The sum is good to a few percent, and costs a few sparse products.
+    """
+    from scipy.sparse import csr_array
+
+    visited = np.flatnonzero(world.state_sum(shares))
+    policy = csr_array((shares, np.arange(world.n_pairs), world.first_pair))
+    moves = _moves(world)
+    step = gamma * (policy[visited] @ moves)[:, visited]
+    total, under_way = amounts[visited], np.ones(len(visited))
+    term = total.copy()
+    for _ in range(_LONGEST_WAY):
+        under_way = step @ under_way
+        if under_way.max(initial=0) < _LEFT_OVER:
+            break
+        term = step @ term
+        total += term
+    sums = np.zeros(world.n_states)
+    sums[visited] = total / (1 - np.minimum(under_way, 0.9))  # the rest of the way is taken alike
+    return gamma * (moves @ sums)
+
+
+@lru_cache(maxsize=1)
+def _moves(world: World) -> "csr_array":
+    """P(s′|s,a), with a row for each pair, less the outcomes that end the episode."""
+    from scipy.sparse import csr_array
+
+    chance = np.where(world.ends, 0.0, world.probability)
+    next_state = np.where(world.ends, 0, world.next_state)
+    return csr_array((chance, next_state, world.first_outcome), (world.n_pairs, world.n_states))
