@@ -115,6 +115,8 @@ class Report(Exact):
     def prediction_withheld(self) -> Ints:
         if not self.prediction:
             return np.full(self.world.n_states, Withheld.UNAVAILABLE)
+        if self.settings.softmax:
+            return self.error_withheld
         return withheld.unpredictable(self.verdicts, self.gaps)
 
     def residual(self, table: Floats) -> Floats:
