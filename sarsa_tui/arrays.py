@@ -8,3 +8,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+
+
+def copied(parts: Any) -> Any:
+    """A NamedTuple with its own copy of each array."""
+    return parts._make(part.copy() if isinstance(part, np.ndarray) else part for part in parts)

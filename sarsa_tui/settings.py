@@ -2,12 +2,18 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
 from decimal import Decimal
-from typing import Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
+from sarsa_tui.agents.policies import POLICIES, policy_named
+from sarsa_tui.agents.rules import RULES, rule_named
 from sarsa_tui.errors import InputError, suggestion
+
+if TYPE_CHECKING:
+    from sarsa_tui.agents.policy import Policy
+    from sarsa_tui.agents.rule import Rule
 
 # With rewards and first values below this, and η and γ at most 1, no table can overflow.
 LARGEST_VALUE = 1e100
@@ -107,7 +113,8 @@ def _declare(default: object, label: str, kind: Kind, help: str) -> Any:
 
 
 RULE_NAMES = {"sarsa": "SARSA", "expected-sarsa": "Expected SARSA", "q-learning": "Q-learning"}
-ALGORITHMS = tuple(RULE_NAMES)
+RULE_NAMES |= {"sarsa-lambda": "SARSA(λ)", "n-step-sarsa": "n-step SARSA"}
+ALGORITHMS = RULES
 TWO_POLICIES = "beta selects softmax and epsilon selects ε-greedy: give one of them"
 
 
@@ -119,10 +126,8 @@ class Settings:
     epsilon: float = _declare(0.1, "ε", Number(0, 1), "Chance to explore; selects ε-greedy.")
     beta: float = _declare(2.0, "β", Number(0, 1e12), "Inverse temperature; selects softmax.")
     gamma: float = _declare(0.9, "γ", Number(0, 1), "Discount.")
-    policy: str = _declare(
-        "epsilon-greedy", "policy", Choice(("epsilon-greedy", "softmax")), "How to act."
-    )
-    algorithm: str = _declare("sarsa", "rule", Choice(ALGORITHMS), "The update rule.")
+    policy: str = _declare("epsilon-greedy", "policy", Choice(POLICIES), "How to act.")
+    algorithm: str = _declare("sarsa", "rule", Choice(RULES), "The update rule.")
     explore: str = _declare(
         "all", "explore", Choice(("all", "others")), "'others' never explores the greedy action."
     )
@@ -134,6 +139,15 @@ class Settings:
         0.0, "first Q", Number(or_word="exact"), "A number, or 'exact' to start from Q°."
     )
     seed: int = _declare(0, "seed", Count(), "Seed of the random numbers.")
+    omega: float = _declare(5.0, "ω", Number(1e-9, 1e12), "How greedy it is; selects mellowmax.")
+    lam: float = _declare(0.9, "λ", Number(0, 1), "How long the traces of sarsa-lambda last.")
+    traces: str = _declare(
+        "replacing",
+        "traces",
+        Choice(("accumulating", "replacing")),
+        "Whether a visit adds 1 to a trace, or sets it to 1.",
+    )
+    n_step: int = _declare(4, "n", Count(1, 1024), "The rewards in a target of n-step-sarsa.")
 
     def __post_init__(self) -> None:
         for name, declaration in DECLARATIONS.items():
@@ -143,18 +157,52 @@ class Settings:
     def softmax(self) -> bool:
         return self.policy == "softmax"
 
+    @property
+    def rule(self) -> "Rule":
+        return rule_named(self.algorithm)
+
+    @property
+    def behaviour(self) -> "Policy":
+        """The policy that the agent acts by."""
+        return policy_named(self.policy)
+
+    @property
+    def target(self) -> Self:
+        """The settings of the policy whose values the rule learns."""
+        return self.changed({"epsilon": 0}) if self.rule.off_policy else self
+
+    @property
+    def in_use(self) -> list[str]:
+        """The names of the settings, without those of other rules and policies."""
+        others = {name for rule in RULES for name in rule_named(rule).parameters}
+        others |= {name for policy in POLICIES for name in policy_named(policy).parameters}
+        others -= {*self.rule.parameters, *self.behaviour.parameters}
+        return [name for name in DECLARATIONS if name not in others]
+
     def changed(self, changes: Mapping[str, Any]) -> Self:
-        """A copy with these values. Giving β selects softmax, and giving ε selects ε-greedy."""
+        """A copy with these values. Giving ε, β or ω selects its policy."""
         values = {ALIASES.get(name, name): value for name, value in changes.items()}
         for name in values:
             if name not in DECLARATIONS:
                 raise InputError(f"unknown setting '{name}'{suggestion(name, DECLARATIONS)}")
-        if "beta" in values or "epsilon" in values:
-            values.setdefault("policy", "softmax" if "beta" in values else "epsilon-greedy")
+        if selected := selected_policies(values):
+            values.setdefault("policy", selected[-1])
         return replace(self, **values)
 
 
 DECLARATIONS: dict[str, Declaration] = {
     setting.name: setting.metadata["declaration"] for setting in fields(Settings)
 }
-ALIASES = {"alpha": "eta"}
+ALIASES = {"alpha": "eta", "lambda": "lam"}
+
+
+def selected_policies(names: Collection[str]) -> list[str]:
+    """The policies whose parameter is among these settings."""
+    return [policy for policy in POLICIES if policy_named(policy).parameter in names]
+
+
+def refuse_two_policies(names: Collection[str]) -> None:
+    selected = [policy_named(policy) for policy in selected_policies(names)]
+    if len(selected) > 1 and "policy" not in names:
+        clash = " and ".join(f"{policy.parameter} selects {policy.title}" for policy in selected)
+        raise InputError(f"{clash}: give one of them")

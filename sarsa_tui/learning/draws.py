@@ -1,49 +1,20 @@
-"""Random numbers, and outcomes drawn from them.
-
-Each number is a hash of the seed and the step (SplitMix64). There is no generator state, so
-a run gives the same bits however it is cut up.
-"""
+"""A world made ready for sampling, and what is drawn from it: outcomes, starts and noise."""
 
 import math
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from numpy import uint64
 
+from sarsa_tui.agents.bits import HALF_WIDTH, LOW_HALF, ONE, Bits
 from sarsa_tui.arrays import Bools, Floats, Ints
-from sarsa_tui.learning.compiling import either, entry, inlined, inner
-from sarsa_tui.learning.layout import NONE, RETURN_EDGES, SLOT, Model
+from sarsa_tui.compiling import either, entry, inlined, out_of_line
+from sarsa_tui.learning.layout import NONE, SLOT, Model
 from sarsa_tui.settings import Settings
 from sarsa_tui.worlds.world import World
 
-Bits = Any  # uint64, which numba turns into a float if it ever meets a signed number
 
-ONE, HALF_WIDTH, LOW_HALF = uint64(1), uint64(32), uint64(2**32 - 1)
-GOLDEN = uint64(0x9E3779B97F4A7C15)
-# A step needs up to three independent draws.
-MOVE, NOISE, RESTART, _STREAMS = map(uint64, range(4))
-
-
-@inlined
-def scramble(bits: Bits) -> Bits:
-    bits = (bits ^ (bits >> uint64(30))) * uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> uint64(27))) * uint64(0x94D049BB133111EB)
-    return bits ^ (bits >> uint64(31))
-
-
-@inlined
-def draw(key: Bits, step: Bits, stream: Bits) -> Bits:
-    return scramble(key + (step * _STREAMS + stream + ONE) * GOLDEN)
-
-
-@inlined
-def below(bits: Bits, count: Bits) -> Bits:
-    """A uniform whole number below count, from the low half of the bits."""
-    return ((bits & LOW_HALF) * uint64(count)) >> HALF_WIDTH
-
-
-@inner
+@out_of_line
 def gaussian(bits: Bits) -> float:
     radius = math.sqrt(-2 * math.log(((bits >> HALF_WIDTH) + 0.5) / 2**32))
     return radius * math.cos(2 * math.pi * (bits & LOW_HALF) / 2**32)
@@ -91,7 +62,7 @@ def model_of(world: World, start: str) -> Model:
     next_state[own] = np.append(np.where(world.ends, NONE, world.next_state), starts)
     mass *= np.repeat(counts, counts)
     alias = np.arange(len(mass))
-    _level(first_slot, mass >= 1, mass, alias)
+    _fill_aliases(first_slot, mass >= 1, mass, alias)
 
     slots = np.empty(len(mass), SLOT)
     slots["threshold"] = (mass * 2**32).round()
@@ -99,20 +70,11 @@ def model_of(world: World, start: str) -> Model:
     slots["next_states"] = next_state | next_state[alias] << HALF_WIDTH
     reward = np.array(world.reward, float)
     noise = np.array(world.noise if world.noise.any() else [], float)
-    actions = world.action_counts.max() * (np.ptp(world.action_counts) == 0)
-    return Model(
-        first_slot.astype(np.uint32),
-        uint64(width),
-        uint64(actions),
-        slots,
-        reward,
-        noise,
-        RETURN_EDGES,
-    )
+    return Model(first_slot.astype(np.uint32), uint64(width), slots, reward, noise)
 
 
 @entry
-def _level(first_slot: Ints, heavy: Bools, mass: Floats, alias: Ints) -> None:
+def _fill_aliases(first_slot: Ints, heavy: Bools, mass: Floats, alias: Ints) -> None:
     """Walker's alias method: top each light slot up to 1 from a heavy one of the same pair."""
     for pair in range(len(first_slot) - 1):
         giver, end = first_slot[pair], first_slot[pair + 1]

@@ -1,4 +1,4 @@
-"""The arrays that the compiled loop works on. Importing this does not import numba."""
+"""The arrays that the compiled loop works on."""
 
 from typing import Any, NamedTuple
 
@@ -10,7 +10,8 @@ Records = Any  # a structured array, whose fields compiled code reads as attribu
 
 NONE = 2**32 - 1  # no state, or no pair
 ANY_STATE = NONE - 1
-TRACE_LENGTH = 2048  # a power of two
+FOREVER = 2**62  # steps or episodes
+LOGGED_STEPS, LOGGED_UPDATES = 2048, 4096  # powers of two
 
 # Episodes 0 … 9,999 have a bin each; later bins grow by 1 %, so memory is the same for any run.
 SINGLE_RETURNS = 10_000
@@ -28,13 +29,18 @@ CURSOR = _record(
     step="u8", state="u8", pair="u8", episodes="u8", episode_steps="u8", return_bin="u8",
     episode_return="f8", finished_returns="f8",
 )  # fmt: skip
-# One update: Q[pair] ← before + eta·(reward + γ·next_value − before).
-UPDATE = _record(
-    pair="u4", outcome="u4", next_pair="u4", flipped="?", next_explores="?", restarts="?",
-    before="f8", reward="f8", next_value="f8", eta="f8", after="f8",
+# One step. At an episode's end, next_state and next_pair are NONE. A step that is given to the loop
+# may leave next_pair to the policy (NONE) and eta to the settings (0).
+STEP = _record(
+    state="u4", pair="u4", outcome="u4", next_state="u4", next_pair="u4", restarts="?",
+    reward="f8", eta="f8",
 )  # fmt: skip
-# What choosing an action needs to know about a state. All of it follows from the table.
-RANKING = _record(first="u4", count="u4", greedy="u4", ties="u4", ceiling="f8", level="f8")
+# One changed value: after = before + eta·weight·(reward + discount·next_value − estimate).
+UPDATE = _record(
+    step="u8", pair="u4", outcome="u4", next_pair="u4", flipped="?", next_explores="?",
+    restarts="?", before="f8", after="f8", eta="f8", weight="f8", reward="f8", discount="f8",
+    next_value="f8", estimate="f8",
+)  # fmt: skip
 # One column of an alias table. Below the threshold the low halves apply, else the high halves.
 SLOT = _record(threshold="u8", outcomes="u8", next_states="u8")
 
@@ -48,46 +54,39 @@ class Model(NamedTuple):
 
     first_slot: Ints
     width: np.uint64  # the number of slots of every pair; 0 if they differ
-    actions: np.uint64  # the number of actions of every state; 0 if they differ
     slots: Records
     reward: Floats
     noise: Floats  # empty if there is none, which saves a large world one cache miss a step
-    return_edges: Ints
 
 
-class Rule(NamedTuple):
-    """The settings, as plain numbers."""
+class Parameters(NamedTuple):
+    """The settings that every rule and policy has, as plain numbers."""
 
     seed: np.uint64
     eta: float
-    epsilon: float
-    beta: float
     gamma: float
     max_steps: np.uint64
     since: np.uint64  # the step from which decay counts
-    softmax: bool
-    explore_others: bool
-    expected: bool
-    q_learning: bool
     eta_decay: float  # per step
-    epsilon_decay: float
+    decays: bool  # η or the policy's parameter
+    off_policy: bool
 
 
 class Learner(NamedTuple):
-    """Everything that a step changes, apart from the statistics."""
+    """Everything that a step changes, apart from the statistics and what the rule remembers."""
 
-    q: Floats
+    q: Floats  # with the 0 that follows an episode's end
     cursor: Records
     leader: Ints  # for each state, the last pair that was greedy alone
     returns: Floats  # the sum of the returns in each bin
-    trace: Records  # a ring of the latest updates
 
 
-class Cache(NamedTuple):
-    """What is kept up to date only to save time."""
+class Log(NamedTuple):
+    """Two rings. A step's place is its number, and an update's the count of those before it."""
 
-    rankings: Records
-    weights: Floats  # for each pair, exp(β·Q − level)
+    steps: Records
+    updates: Records
+    written: Ints  # one number: how many updates were ever logged
 
 
 class Block(NamedTuple):
@@ -101,6 +100,7 @@ class Block(NamedTuple):
     samples: Ints  # one number: how many were taken
     updates: Floats
     flips: Ints
+    greedy_visits: Floats  # for each pair; read it through Window.greedy_visits
     moments: Floats
     anchor: Ints  # for each state, the pair whose lead LEAD_SQUARED measures
     tables: Floats  # the samples that are kept whole
@@ -112,4 +112,4 @@ class Stop(NamedTuple):
     step: np.uint64
     episodes: np.uint64
     flip_in: np.uint64  # a state, ANY_STATE or NONE
-    trace_from: np.uint64  # earlier updates would be overwritten before anyone saw them
+    log_from: np.uint64  # earlier steps would be overwritten in the log before anyone saw them

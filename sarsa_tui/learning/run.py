@@ -1,23 +1,42 @@
 """A run: one copyable value that holds the table, the agent and the statistics."""
 
-import copy
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from functools import wraps
+from threading import RLock
+from typing import Any, NamedTuple, Self, TypeVar, cast
 
 import numpy as np
 
-from sarsa_tui.arrays import Floats
+from sarsa_tui.agents.table import Table
+from sarsa_tui.arrays import Floats, copied
 from sarsa_tui.errors import InputError
-from sarsa_tui.learning import layout
-from sarsa_tui.learning.layout import NONE, TRACE_LENGTH, Cache, Learner, Records, Rule, Stop
+from sarsa_tui.learning import layout, loop
+from sarsa_tui.learning.draws import model_of
+from sarsa_tui.learning.first_table import first_table, given_table
+from sarsa_tui.learning.layout import ANY_STATE, FOREVER, LOGGED_STEPS, NONE, Records, Stop
+from sarsa_tui.learning.log import check_steps, empty_log, latest_steps, latest_updates, log_of
+from sarsa_tui.learning.preparing import new_learner, parameters_of, recorder_of, table_of
+from sarsa_tui.learning.returns import Returns, returns_of
 from sarsa_tui.learning.window import History, Schedule, Window
-from sarsa_tui.settings import LARGEST_VALUE, SMALLEST_ETA, Count, Settings, parse
+from sarsa_tui.settings import SMALLEST_ETA, Count, Number, Settings, parse
 from sarsa_tui.worlds.world import World
 
-ANY_STATE = layout.ANY_STATE
-FOREVER = 2**62
+__all__ = ["ANY_STATE", "FOREVER", "Moment", "Run", "Waiting"]
+
 _COUNT = Count(0, FOREVER)
 _LONGEST_CALL = 1 << 22  # Python notices ctrl+c only between compiled calls
+_NO_STEPS = np.zeros(0, layout.STEP)
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+class Waiting(NamedTuple):
+    """A driven move whose update waits for the next action."""
+
+    pair: int
+    outcome: int
+    reward: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,48 +46,59 @@ class Moment:
     q: Floats
     steps: int
     episodes: int
-    pair: int | None  # the action that comes next; None until the loop is compiled
-    updates: Records  # the latest ones, oldest first; see layout.UPDATE
+    state: int | None  # where the agent is; None until the loop is compiled
+    pair: int | None  # the action that the policy has chosen there, if it has
+    waiting: Waiting | None
+    path: Records  # the latest steps, oldest first; see layout.STEP
+    updates: Records  # the latest changes of a value; see layout.UPDATE
+
+
+def _locked(method: Method) -> Method:
+    """The loop runs without the GIL and checks no index, so threads must take turns."""
+
+    @wraps(method)
+    def locked(run: "Run", *arguments: Any, **options: Any) -> Any:
+        with run._lock:
+            return method(run, *arguments, **options)
+
+    return cast(Method, locked)
 
 
 class Run:
-    """SARSA on one world. Making one is quick: numba is not imported until the first step."""
+    """An agent learning in one world. Making one is quick: numba waits for the first step."""
 
     def __init__(
         self,
         world: World,
         settings: Settings | None = None,
-        q: Floats | None = None,
+        q: Any = None,
         schedule: Schedule | None = None,
     ) -> None:
         self.world = world
         self.settings = settings or world.about.settings
         world.start_for(self.settings)  # refuses a start that is no state
-        self.learner = Learner(
-            q=_first_table(world, self.settings) if q is None else _checked(world, q),
-            cursor=np.zeros(1, layout.CURSOR),
-            leader=np.full(world.n_states, NONE, np.uint32),
-            returns=np.zeros(len(layout.RETURN_EDGES)),
-            trace=np.zeros(TRACE_LENGTH, layout.UPDATE),
-        )
-        self._cursor["pair"] = NONE
+        table = first_table(world, self.settings) if q is None else given_table(world, q)
+        self.learner, self.log = new_learner(world, table), empty_log()
+        self.updater = self.settings.rule.updater(self.settings, table)
+        self.waiting: Waiting | None = None
         self.window = Window.open(world, schedule or Schedule.fitting(world), self._cursor)
         self.previous_window: tuple[History, ...] = ()
         self.changed_at = 0  # the step at which the settings last changed
         self.by_hand = q is not None  # if so, the settings alone do not reproduce this run
-        self._cache: Cache | None = None
+        self._table: Table | None = None
+        self._lock = RLock()
 
     @property
     def q(self) -> Floats:
-        """Read-only, because the loop caches what follows from it. Run(q=…) starts from a table."""
-        view = self.learner.q.view()
+        """One value for each pair. It is read-only: see `set_value`."""
+        view = self.learner.q[:-1]
         view.flags.writeable = False
         return view
 
     @property
-    def epoch(self) -> tuple[World, Settings, int]:
+    def epoch(self) -> tuple[World, Settings, object]:
         """It changes whenever anything but the policy's own steps happens to the run."""
-        return self.world, self.settings, self.window.opened
+        return self.world, self.settings, self.window.identity
 
     @property
     def steps(self) -> int:
@@ -84,24 +114,28 @@ class Run:
         return self.world.has_episodes_under(self.settings)
 
     @property
+    def state(self) -> int | None:
+        """Where the agent is. None before the loop has first been called."""
+        if self.waiting:
+            return int(self.world.next_state[self.waiting.outcome])
+        return None if self._cursor["pair"] == NONE else int(self._cursor["state"])
+
+    @property
     def settings_now(self) -> Settings:
         """The settings that would carry on from here, with η and ε as far as they have decayed."""
-        if not (self.settings.eta_decay or self.settings.epsilon_decay):
-            return self.settings
-        rule, age = self._rule(), self.steps - self.changed_at
-        longer: dict[str, Any] = {
-            name: min(steps + age, Count().high)
-            for name in ("eta_decay", "epsilon_decay")
-            if (steps := getattr(self.settings, name))
-        }
-        eta = max(rule.eta / (1 + rule.eta_decay * age), SMALLEST_ETA)
-        epsilon = rule.epsilon / (1 + rule.epsilon_decay * age)
-        return replace(self.settings, eta=eta, epsilon=epsilon, **longer)
+        settings, age = self.settings, self.steps - self.changed_at
+        changes: dict[str, Any] = {}
+        for name, lowest in (("eta", SMALLEST_ETA), ("epsilon", 0)):
+            if steps := getattr(settings, f"{name}_decay"):
+                changes[name] = max(getattr(settings, name) / (1 + 1 / steps * age), lowest)
+                changes[f"{name}_decay"] = min(steps + age, Count().high)
+        return replace(settings, **changes) if changes else settings
 
     @property
     def _cursor(self) -> Any:
         return self.learner.cursor[0]
 
+    @_locked
     def advance(
         self, steps: float | None = None, episodes: float | None = None, flip_in: int | None = None
     ) -> bool:
@@ -109,81 +143,139 @@ class Run:
 
         Returns whether one of those two stopped it. `flip_in` may be ANY_STATE.
         """
-        from sarsa_tui.learning import draws, loop
-
         if steps is None and episodes is None and flip_in is None:
             raise InputError("give steps or episodes")
-        steps = parse("steps", _COUNT, FOREVER if steps is None else steps)
+        end = self.steps + parse("steps", _COUNT, FOREVER if steps is None else steps)
+        last_episode = FOREVER
         if episodes is not None:
-            episodes = parse("episodes", _COUNT, episodes)
+            last_episode = self.episodes + parse("episodes", _COUNT, episodes)
             self.world.require_episodes(self.settings)
-        end = self.steps + (0 if episodes == 0 else steps)
-        may_stop_early = episodes is not None or flip_in is not None
-        conditions = (
-            np.uint64(FOREVER if episodes is None else self.episodes + episodes),
-            np.uint64(NONE if flip_in is None else flip_in),
-            np.uint64(0 if may_stop_early else max(end - TRACE_LENGTH, 0)),
-        )
-        model, rule = draws.model_of(self.world, self.settings.start), self._rule()
-        self._cache = self._cache or _blank_cache(self.world)
-        while True:
-            block = self.window.blocks[-1]
-            stop = Stop(np.uint64(min(end, self.steps + _LONGEST_CALL)), *conditions)
-            stopped = loop.advance(model, rule, self.learner, self._cache, block, stop)
-            if self.steps == block.end:
-                self.window = self.window.with_next_block(self.world, self._cursor)
-            if stopped or self.steps == end:
-                return stopped or episodes == 0
+        if self.waiting and end > self.steps and last_episode > self.episodes:
+            self._finish_waiting(NONE)
+        if last_episode == self.episodes:
+            self._run_loop(self.steps)
+            return True
+        if flip_in is not None:
+            return self._run_loop(end, last_episode, flip_in)
+        # Logging takes time, so it begins only when the end may be near.
+        if last_episode - self.episodes > LOGGED_STEPS:
+            log_from = max(end - LOGGED_STEPS, 0)
+            if not self._run_loop(end, last_episode - LOGGED_STEPS, log_from=log_from):
+                return False
+        return self._run_loop(end, last_episode)
 
-    def drive(self, pair: int) -> None:
-        """Take this action instead of the policy's. The window restarts after it."""
+    @_locked
+    def drive(self, pair: int, outcome: int | None = None) -> None:
+        """Take this action instead of the policy's. The outcome is drawn unless it is given.
+
+        If the rule needs the next action, the update waits for it. The window restarts.
+        """
         self.advance(0)
-        pairs = self.world.pairs(int(self._cursor["state"]))
-        if pair not in range(pairs.start, pairs.stop):
+        world = self.world
+        if pair not in range(world.n_pairs) or world.pair_state[pair] != self.state:
             raise InputError("that action belongs to a state that the agent is not in")
-        self._cursor["pair"] = pair
-        self.advance(1)
-        self.by_hand = True
-        self.restart_window()
-
-    def change(self, settings: Settings | None = None, **changes: Any) -> None:
-        """Go on with other settings. The table and the chosen action stay; the window restarts."""
-        settings = (settings or self.settings).changed(changes)
-        if settings != self.settings:
-            self.world.start_for(settings)
-            # The table stays, so it is no longer the one that these settings would start from.
-            self.by_hand |= settings.q0 == "exact" or settings.q0 != self.settings.q0
-            if not self.steps and not self.by_hand:
-                self._cursor["pair"] = NONE  # as if the run had been made with these settings
-            self.settings, self.changed_at, self._cache = settings, self.steps, None
+        outcomes = np.arange(*world.first_outcome[pair : pair + 2])
+        if outcome is not None and outcome not in outcomes:
+            raise InputError("that action cannot have that outcome")
+        if self.waiting and self._finish_waiting(pair):
+            return  # the episode was cut before this action could be taken
+        chance = np.random.default_rng([self.settings.seed, self.steps])
+        if outcome is None:
+            outcome = chance.choice(outcomes, p=world.probability[outcomes])
+        reward = chance.normal(world.reward[outcome], world.noise[outcome])
+        self.waiting, self.by_hand = Waiting(int(pair), int(outcome), float(reward)), True
+        if world.ends[outcome] or not self.settings.rule.samples_next_action:
+            self._finish_waiting(NONE)
+        else:
             self.restart_window()
 
+    @_locked
+    def follow(self, steps: Records) -> Records:
+        """Learn from given steps (see layout.STEP), and return every update that they make."""
+        check_steps(self.world, steps)
+        self.waiting, self.by_hand = None, True
+        earlier, room = latest_updates(self.log, self.steps), len(steps) + LOGGED_STEPS
+        while True:  # with traces, only a trial can tell how many updates there are
+            trial = self.copy()
+            trial.log = empty_log(room)._replace(steps=trial.log.steps)
+            trial._run_loop(self.steps + len(steps), given=steps)
+            if (room := int(trial.log.written[0])) <= len(trial.log.updates):
+                break
+        updates = trial.log.updates[:room]
+        latest = np.concatenate([earlier, updates[-layout.LOGGED_UPDATES :]])
+        self.log = log_of(trial.steps, latest_steps(trial.log, trial.steps), latest)
+        self.learner, self.updater, self._table = trial.learner, trial.updater, trial._table
+        self.window = trial.window
+        self.restart_window()
+        return updates
+
+    @_locked
+    def set_value(self, pair: int, value: float | str) -> None:
+        """Overwrite one entry of the table. The window restarts."""
+        if pair not in range(self.world.n_pairs):
+            raise InputError(f"pair must be from 0 to {self.world.n_pairs - 1}, not {pair}")
+        self.learner.q[pair] = number = parse("a value", Number(), value)
+        self.settings.rule.on_set_value(self.updater, pair, number)
+        self._table, self.by_hand = None, True
+        if not self.steps and not self.waiting:
+            self._cursor["pair"] = NONE  # the first action is chosen from the new table
+        self.restart_window()
+
+    @_locked
+    def change(self, settings: Settings | None = None, **changes: Any) -> None:
+        """Go on with other settings. The table and the chosen action stay; the window restarts."""
+        settings, old = (settings or self.settings).changed(changes), self.settings
+        if settings == old:
+            return
+        self.world.start_for(settings)
+        # The table stays, so it is no longer the one that these settings would start from.
+        self.by_hand |= settings.q0 == "exact" or settings.q0 != old.q0
+        if not self.steps and not self.by_hand:
+            self._cursor["pair"] = NONE  # as if the run had been made with these settings
+        rule_settings = ("algorithm", *settings.rule.parameters)
+        if any(getattr(settings, name) != getattr(old, name) for name in rule_settings):
+            self.updater = settings.rule.updater(settings, self.q)
+        self.settings, self.changed_at, self._table = settings, self.steps, None
+        self.restart_window()
+
+    @_locked
     def restart_window(self) -> None:
         if self.steps - self.window.opened > 1:
             self.previous_window = self.window.recent_history()
         self.by_hand |= self.steps > 0
         self.window = Window.open(self.world, self.window.schedule, self._cursor)
 
+    @_locked
     def copy(self) -> Self:
-        twin = copy.copy(self)
-        twin.learner = Learner._make(array.copy() for array in self.learner)
-        twin.window, twin._cache = self.window.copy(), None
+        """A run that goes on exactly as this one would, and shares nothing that changes."""
+        twin = object.__new__(type(self))
+        twin.__setstate__(self.__getstate__())
         return twin
 
+    __copy__ = copy
+
+    @_locked
+    def __getstate__(self) -> dict[str, Any]:
+        own = {name: copied(getattr(self, name)) for name in ("learner", "log", "updater")}
+        return vars(self) | own | {"window": self.window.copy(), "_table": None, "_lock": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=RLock())
+
+    @_locked
     def moment(self) -> Moment:
-        pair = int(self._cursor["pair"])
-        order = np.arange(max(self.steps - TRACE_LENGTH, 0), self.steps) % TRACE_LENGTH
-        updates = self.learner.trace.take(order)
+        pair = None if self.waiting or self.state is None else int(self._cursor["pair"])
+        path, updates = latest_steps(self.log, self.steps), latest_updates(self.log, self.steps)
         return Moment(
-            self.q.copy(), self.steps, self.episodes, None if pair == NONE else pair, updates
+            self.q.copy(), self.steps, self.episodes, self.state, pair, self.waiting, path, updates
         )
 
-    def returns(self) -> tuple[Floats, Floats]:
-        """Episode numbers and undiscounted returns; past 10,000 episodes, means over bins."""
-        edges = layout.RETURN_EDGES[: int(self._cursor["return_bin"]) + 1].astype(float)
-        edges = edges if edges[-1] == self.episodes else np.append(edges, self.episodes)
-        return edges[1:], self.learner.returns[: len(edges) - 1] / np.diff(edges)
+    @_locked
+    def returns(self) -> Returns:
+        """Episode numbers and undiscounted returns. Past 10,000 episodes, see `Returns.counts`."""
+        return returns_of(self.learner)
 
+    @_locked
     def mean_return(self) -> float:
         """Over the episodes that ended in the window."""
         first = self.window.blocks[0]
@@ -191,47 +283,36 @@ class Run:
         total = float(self._cursor["finished_returns"]) - first.returns_before
         return total / episodes if episodes else np.nan
 
-    def _rule(self) -> Rule:
-        settings = self.settings
-        return Rule(
-            seed=np.uint64(settings.seed),
-            eta=settings.eta,
-            epsilon=settings.epsilon,
-            beta=settings.beta,
-            gamma=settings.gamma,
-            softmax=settings.softmax,
-            explore_others=settings.explore == "others",
-            expected=settings.algorithm == "expected-sarsa",
-            q_learning=settings.algorithm == "q-learning",
-            max_steps=np.uint64(settings.max_steps or FOREVER),
-            eta_decay=1 / (settings.eta_decay or np.inf),
-            epsilon_decay=1 / (settings.epsilon_decay or np.inf),
-            since=np.uint64(self.changed_at),
-        )
+    def _finish_waiting(self, next_pair: int) -> bool:
+        """NONE leaves the next action to the policy. Returns whether the episode is over."""
+        assert self.waiting
+        (pair, outcome, reward), world, episodes = self.waiting, self.world, self.episodes
+        next_state = NONE if world.ends[outcome] else world.next_state[outcome]
+        is_cut = self._cursor["episode_steps"] + 1 >= (self.settings.max_steps or FOREVER)
+        step = (world.pair_state[pair], pair, outcome, next_state, next_pair, is_cut, reward, 0)
+        self.waiting = None
+        self._run_loop(self.steps + 1, given=np.array([step], layout.STEP))
+        self.restart_window()
+        return self.episodes > episodes
 
-
-def _blank_cache(world: World) -> Cache:
-    """The loop fills it in when it finds no ties counted."""
-    rankings = np.zeros(world.n_states, layout.RANKING)
-    rankings["first"], rankings["count"] = world.first_pair[:-1], world.action_counts
-    rankings["level"] = np.nan
-    return Cache(rankings, np.zeros(world.n_pairs))
-
-
-def _checked(world: World, q: Floats) -> Floats:
-    table = np.array(q, float)
-    if table.shape != (world.n_pairs,) or not (np.abs(table) <= LARGEST_VALUE * 1e20).all():
-        raise InputError(f"q must be {world.n_pairs:,} finite numbers, one for each pair")
-    return table
-
-
-def _first_table(world: World, settings: Settings) -> Floats:
-    if settings.q0 != "exact":
-        return np.full(world.n_pairs, float(settings.q0))
-    from sarsa_tui.theory.solve import solve
-
-    theory = solve(world, settings)
-    if not theory.solutions:
-        raise InputError(f"cannot start from Q°. {theory.solution_note}")
-    # Of several, the lowest: a higher one can hold the Bellman iteration yet repel the learner.
-    return np.nan_to_num(theory.solutions[-1].q)
+    def _run_loop(
+        self, end: int, last_episode: int = FOREVER, flip_in: int = NONE, log_from: int = 0,
+        given: Records = _NO_STEPS,
+    ) -> bool:  # fmt: skip
+        model = model_of(self.world, self.settings.start)
+        parameters = parameters_of(self.settings, self.changed_at)
+        self._table = self._table or table_of(self.world, self.settings, self.learner.q)
+        while True:
+            block, until = self.window.blocks[-1], min(end, self.steps + _LONGEST_CALL)
+            table = self._table._replace(
+                recorder=recorder_of(self.learner, self.log, block, flip_in)
+            )
+            stop = Stop(*map(np.uint64, (until, last_episode, flip_in, log_from)))
+            part = given[: len(given) - (end - until)] if len(given) else given
+            try:
+                stopped = loop.advance(model, parameters, self.updater, table, part, block, stop)
+            finally:  # ctrl+c arrives just here
+                if self.steps == block.end:
+                    self.window = self.window.with_next_block(self.world, self._cursor)
+            if stopped or self.steps == end:
+                return stopped

@@ -6,6 +6,7 @@ import numpy as np
 
 from sarsa_tui.errors import InputError
 from sarsa_tui.learning.layout import NONE, RETURN_EDGES, Block
+from sarsa_tui.learning.log import check_steps, latest_steps, latest_updates
 from sarsa_tui.learning.run import FOREVER, Run
 from sarsa_tui.learning.window import Schedule, joined
 from sarsa_tui.settings import LARGEST_VALUE
@@ -27,7 +28,7 @@ def check_schedule(schedule: Schedule) -> None:
 
 def check_run(run: Run) -> None:
     world, window, learner = run.world, run.window, run.learner
-    cursor, trace, states = learner.cursor[0], learner.trace, np.arange(world.n_states)
+    cursor, states = learner.cursor[0], np.arange(world.n_states)
     require_within("Q", learner.q, -LARGEST_SUM, LARGEST_SUM)
     require(run.changed_at <= window.opened <= run.steps < FOREVER, "the step is out of range")
     require(max(run.episodes, int(cursor["episode_steps"])) <= run.steps, "too many episodes")
@@ -35,10 +36,10 @@ def check_run(run: Run) -> None:
     require(cursor["return_bin"] == finished_bins < len(RETURN_EDGES) - 1, "the returns are off")
     _own("the next action", world, learner.cursor["pair"], learner.cursor["state"])
     _own("leader", world, learner.leader, states)
-    require_within("an update's pair", trace["pair"], 0, world.n_pairs - 1)
-    require_within("an update's outcome", trace["outcome"], 0, len(world.reward) - 1)
-    following = trace["next_pair"]
-    require_within("an update's next pair", following[following != NONE], 0, world.n_pairs - 1)
+    require(run.settings.rule.is_valid(run.updater, world.n_pairs), "the rule's memory is off")
+    for name, array in run.updater._asdict().items():
+        require_within(name, array, -LARGEST_SUM, LARGEST_SUM)
+    _check_log(run)
 
     *closed, last = window.blocks
     starts = [block.start for block in window.blocks[1:]]
@@ -49,6 +50,20 @@ def check_run(run: Run) -> None:
     steps = joined(window.history(), slice(0)).steps
     require(np.diff(steps, prepend=window.opened) > 0, "the history is out of order")
     require_within("a step of the history", steps, 0, run.steps)
+
+
+def _check_log(run: Run) -> None:
+    world, updates = run.world, latest_updates(run.log, run.steps)
+    check_steps(world, latest_steps(run.log, run.steps))
+    require_within("an update's step", updates["step"], 0, run.steps - 1)
+    require_within("an update's pair", updates["pair"], 0, world.n_pairs - 1)
+    require_within("an update's outcome", updates["outcome"], 0, len(world.reward) - 1)
+    following = updates["next_pair"][updates["next_pair"] != NONE]
+    require_within("an update's next pair", following, 0, world.n_pairs - 1)
+    if run.waiting:
+        pair, outcome, _ = run.waiting
+        fits = world.outcome_pair[outcome] == pair and not world.ends[outcome]
+        require(fits, "the waiting move is not in this world")
 
 
 def _check_block(world: World, block: Block, steps: int) -> None:
@@ -71,7 +86,7 @@ def require_within(name: str, values: np.ndarray, low: Any, high: Any) -> None:
 
 
 def _own(name: str, world: World, pairs: np.ndarray, states: np.ndarray) -> None:
-    """Each pair is nobody, or belongs to its state."""
+    """Each pair is NONE, or belongs to its state."""
     is_set = pairs != NONE
     require_within(name, pairs[is_set], 0, world.n_pairs - 1)
     require(world.pair_state[pairs[is_set]] == states[is_set], f"{name} is in another state")

@@ -4,13 +4,13 @@ Blocks double in length whenever the run does, and old ones drop out, so memory 
 A closed block never changes, which lets copies of a run share it.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from sarsa_tui.arrays import Floats, Ints
-from sarsa_tui.learning.layout import Block
+from sarsa_tui.arrays import Floats, Ints, copied
+from sarsa_tui.learning.layout import VISITS, Block
 from sarsa_tui.worlds.world import World
 
 _HISTORY_BYTES = 32 << 20
@@ -60,6 +60,7 @@ class Window:
     opened: int  # the step
     blocks: tuple[Block, ...]  # the last one is being filled
     earlier: tuple[History, ...] = ()  # of the blocks that have dropped out
+    identity: object = field(default_factory=object)  # the same until it is opened anew
 
     @classmethod
     def open(cls, world: World, schedule: Schedule, cursor: Any) -> Self:
@@ -80,7 +81,7 @@ class Window:
             whole = joined(earlier)
             slots = (whole.steps - self.opened - 1) // spacing
             earlier = (whole.rows(np.diff(slots, prepend=-1) > 0),)
-        return type(self)(self.schedule, self.opened, (*self.blocks[dropped:], block), earlier)
+        return replace(self, blocks=(*self.blocks[dropped:], block), earlier=earlier)
 
     def history(self) -> tuple[History, ...]:
         """The parts of the history since the window was opened, oldest first."""
@@ -89,9 +90,14 @@ class Window:
     def recent_history(self) -> tuple[History, ...]:
         return tuple(map(_history, self.blocks))
 
+    def greedy_visits(self, world: World, q: Floats) -> Floats:
+        """For each pair, the visits to its state while it was the greedy one."""
+        total = np.add.reduce([block.greedy_visits for block in self.blocks])
+        total[world.best_pair(q)] += world.state_sum(self.blocks[-1].updates[:, VISITS])
+        return total
+
     def copy(self) -> Self:
-        parts = (part.copy() if isinstance(part, np.ndarray) else part for part in self.blocks[-1])
-        return replace(self, blocks=(*self.blocks[:-1], Block._make(parts)))
+        return replace(self, blocks=(*self.blocks[:-1], copied(self.blocks[-1])))
 
 
 def _history(block: Block) -> History:
@@ -112,6 +118,7 @@ def empty_block(world: World, schedule: Schedule, opened: int, cursor: Any) -> B
         samples=np.zeros(1, np.int64),
         updates=np.zeros((pairs, 3)),
         flips=np.zeros(states, np.int64),
+        greedy_visits=np.zeros(pairs),
         moments=np.zeros((pairs, 5)),
         anchor=np.zeros(states, np.uint32),
         tables=np.zeros((schedule.kept, pairs)),

@@ -19,6 +19,7 @@ from sarsa_tui.cli import commands
 from sarsa_tui.learning.window import Schedule
 
 KEPT = Path(__file__).with_name("format-1.sarsa")
+UNSAVED = ("_table", "_lock", "identity", "world")
 
 
 def cli(*words):
@@ -33,7 +34,10 @@ def plain(value):
     if isinstance(value, tuple):
         return list(map(plain, value))
     if type(value).__name__ in ("Run", "Window"):
-        return {key: plain(it) for key, it in vars(value).items() if key not in ("_cache", "world")}
+        fields = vars(value) | ({"log": vars(value.moment())} if isinstance(value, Run) else {})
+        return {key: plain(it) for key, it in fields.items() if key not in UNSAVED}
+    if isinstance(value, dict):
+        return {key: plain(it) for key, it in value.items()}
     return value
 
 
@@ -164,7 +168,7 @@ def test_an_altered_number_is_refused(tmp_path, name, value, cause):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda header, _: header.update(version=2, settings=None), "newer sarsa-tui"),
+        (lambda header, _: header.update(version=3, settings=None), "newer sarsa-tui"),
         (lambda header, _: header["schedule"].update(samples=0), "schedule is uneven"),
         (lambda header, _: header["blocks"][0].update(stride=1), "does not fit the schedule"),
         (lambda header, _: header.update(earlier=10**12), "missing"),
