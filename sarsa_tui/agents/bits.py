@@ -10,7 +10,9 @@ from numpy import uint64
 
 from sarsa_tui.compiling import inlined
 
-Bits = Index = Any  # uint64, which numba turns into a float if it ever meets a signed number
+# Both are uint64, which numba turns into a float if it ever meets a signed number.
+Bits = Any
+Index = Any
 
 ONE, HALF_WIDTH, LOW_HALF = uint64(1), uint64(32), uint64(2**32 - 1)
 GOLDEN = uint64(0x9E3779B97F4A7C15)

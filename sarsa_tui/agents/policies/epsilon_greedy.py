@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy import uint64
@@ -65,7 +65,7 @@ def _epsilon(policy: EpsilonGreedy, age: float) -> float:
 
 @out_of_line
 def _choose_slowly(
-    ranking: Ranking, q: Floats, explores: bool, only_others: bool, bits: Bits
+    ranking: Ranking, q: Floats, explores: Any, only_others: bool, bits: Bits
 ) -> Index:
     first, count = uint64(ranking.first), uint64(ranking.count)
     greedy = nth_tied(q, ranking.greedy, below(bits >> HALF_WIDTH, ranking.ties))

@@ -62,7 +62,7 @@ def _log_mean_exp(world: World, x: Floats) -> Floats:
 class Mellowmax(NamedTuple):
     omega: float
 
-    choose, mixture = choose_by_weight, mixture_of_weights
+    choose, mixture = choose_by_weight, mixture_of_weights  # type: ignore[misc]
 
     def reweigh(self, table: Table, state: Index, changed: Index) -> None:
         q, ranking = table.q, table.rankings[state]

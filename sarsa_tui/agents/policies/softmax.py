@@ -38,7 +38,7 @@ class Softmax(NamedTuple):
     beta: float
     offsets: Floats  # for each state
 
-    choose, mixture = choose_by_weight, mixture_of_weights
+    choose, mixture = choose_by_weight, mixture_of_weights  # type: ignore[misc]
 
     def reweigh(self, table: Table, state: Index, changed: Index) -> None:
         q, ranking = table.q, table.rankings[state]
