@@ -22,7 +22,7 @@ def log_of_format_1(archive: Archive, run: Run) -> tuple[Records, Records]:
     for name in _COPIED:
         ring = archive.array(f"learner.trace.{name}", updates[name].dtype, _RING)
         updates[name] = ring[numbers % _RING]
-        if name in steps.dtype.names:  # type: ignore[operator]
+        if name in (layout.STEP.names or ()):
             steps[name] = updates[name]
     require_within("an update's pair", steps["pair"], 0, world.n_pairs - 1)
     require_within("an update's outcome", steps["outcome"], 0, len(world.reward) - 1)

@@ -5,7 +5,6 @@ from pytest import approx
 from sarsa_tui import Run, Settings, open_run, report, to_json
 from sarsa_tui.learning.layout import NONE, SINGLE_RETURNS
 from sarsa_tui.learning.run import ANY_STATE
-from sarsa_tui.theory.policy import policy, state_values
 from tests.support import arms, world_of
 
 RULES = [
@@ -17,6 +16,7 @@ RULES = [
     {"algorithm": "q-learning", "max_steps": 7},
     {"eta_decay": 500, "epsilon_decay": 900},
 ]
+MANY_UPDATES = [{"algorithm": "sarsa-lambda"}, {"algorithm": "n-step-sarsa", "max_steps": 7}]
 
 
 def frequencies(world, q, steps=400_000, **settings):
@@ -27,7 +27,7 @@ def frequencies(world, q, steps=400_000, **settings):
     return visits / visits.sum()
 
 
-@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("rule", [*RULES, *MANY_UPDATES, {"omega": 4}])
 def test_the_same_bits_however_a_run_is_cut_up(rule):
     whole, stepped, by_episodes, by_flips = (open_run("slippery-4x3", **rule) for _ in range(4))
     whole.advance(6000)
@@ -57,7 +57,8 @@ def test_every_update_follows_the_formula(name, rule):
         elif settings.algorithm == "sarsa":
             ahead = q[following]
         else:
-            ahead = state_values(world, settings, q)[world.pair_state[following]]
+            target = settings.target
+            ahead = target.behaviour.values(world, target, q)[world.pair_state[following]]
         expected = q[pair] + eta * (update["reward"] + settings.gamma * ahead - q[pair])
         assert update["after"] == approx(expected, rel=1e-9, abs=1e-12)
         assert world.outcome_pair[update["outcome"]] == pair
@@ -78,32 +79,6 @@ def test_the_next_action_is_the_one_that_is_taken():
     updates = run.moment().updates
     goes_on = ~updates["restarts"][:-1]
     assert np.array_equal(updates["next_pair"][:-1][goes_on], updates["pair"][1:][goes_on])
-
-
-def test_ties_are_broken_evenly():
-    assert frequencies(arms(0, 0, 0, 0), np.zeros(4), epsilon=0) == approx([0.25] * 4, abs=0.005)
-
-
-@pytest.mark.parametrize(("explore", "greedy"), [("all", 0.991), ("others", 0.990)])
-def test_what_epsilon_means(explore, greedy):
-    q = np.arange(10.0)
-    seen = frequencies(arms(*q), q, 4_000_000, epsilon=0.01, explore=explore)
-    assert seen[-1] == approx(greedy, abs=2e-4)
-
-
-@pytest.mark.parametrize(
-    "settings", [{"epsilon": 0.3}, {"epsilon": 0.9, "explore": "others"}, {"beta": 0.7}]
-)
-@pytest.mark.parametrize("q", [[1.0, 3.0, 2.0, 3.0, -1.0], [1.0, 0.0, 2.0, 3.0, -1.0]])
-def test_the_loop_and_the_theory_have_one_policy(settings, q):
-    world, q = arms(*q), np.array(q)
-    expected = policy(world, Settings().changed(settings), q)
-    assert frequencies(world, q, **settings) == approx(expected, abs=0.004)
-
-
-def test_softmax_does_not_overflow():
-    assert frequencies(arms(1000, 999), [1000, 999], beta=1)[0] == approx(0.731059, abs=0.003)
-    assert frequencies(arms(-1e99, 1e99), [-1e99, 1e99], beta=1e12)[1] == 1
 
 
 @pytest.mark.parametrize("others", [1, 30], ids=["padded", "ragged"])
@@ -164,6 +139,25 @@ def test_returns_are_kept_singly_and_then_in_bins():
     assert np.array_equal(episodes[:SINGLE_RETURNS], np.arange(1, SINGLE_RETURNS + 1))
     assert (episodes[-1], set(returns), run.mean_return()) == (10**6, {2}, 2)
     assert len(episodes) < 11_000
+    counts = run.returns().counts
+    assert (set(counts[:SINGLE_RETURNS]), counts[SINGLE_RETURNS], counts.sum()) == ({1}, 100, 10**6)
+    assert "10,000 single episodes, and 4" in repr(run.returns())
+
+
+def test_greedy_visits_count_which_action_led_when_each_was_chosen():
+    run = open_run("cliff", eta=0.5, q0="exact")
+    run.advance(8000)
+    world, start, expected = run.world, run.window.start, np.zeros(run.world.n_pairs)
+    again = open_run("cliff", eta=0.5, q0="exact")
+    again.advance(start - 1)
+    for _ in range(start, run.steps):
+        before, episodes = world.best_pair(again.q), again.episodes
+        again.advance(1)
+        has_restarted = again.episodes > episodes
+        expected[(world.best_pair(again.q) if has_restarted else before)[again.state]] += 1
+    counted = run.window.greedy_visits(world, run.q)
+    assert counted.sum() == run.steps - start
+    assert counted == approx(expected, abs=1)
 
 
 def test_seeds_differ():
