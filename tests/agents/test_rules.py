@@ -93,7 +93,9 @@ def test_only_live_traces_are_kept():
 
 
 def test_diverging_traces_stay_finite():
-    run = open_run("cliff", algorithm="sarsa-lambda", lam=1, traces="accumulating", eta=1, epsilon=1)
+    run = open_run(
+        "cliff", algorithm="sarsa-lambda", lam=1, traces="accumulating", eta=1, epsilon=1
+    )
     run.advance(200_000)
     assert np.abs(run.q).max() == approx(DIVERGED, rel=0.999)
     assert sarsa_tui.to_json(sarsa_tui.report(run))
