@@ -12,7 +12,8 @@ from sarsa_tui.experiments.limit.rungs import Readings
 from sarsa_tui.numbers import short
 
 _ERRORS = 1.6  # a share is clearly on one side of 1 % when it is this many standard errors off
-_RANGE = 2.2  # bounds further apart than this factor are given as a range
+_HOVERING = 2.5 * STABLE_FLIP_SHARE  # the most that a hovering share may be, errors included
+_RANGE = 1.7  # bounds further apart than this factor are given as a range
 _LEAST_SHARE, _MOST_SHARE = 1e-4, 0.4  # beyond these, a share says little about how far off 1 % is
 
 
@@ -53,6 +54,7 @@ class StateBounds:
     stable_below: Floats
     stable_to: Floats
     unstable_from: Floats
+    hovers: Bools  # stable_to is a rung at which the share was under 1 %, but not clearly so
     guess: Floats  # where the limit is only known to lie below: about where. Otherwise inf
 
     def __getitem__(self, state: int) -> Bounds:
@@ -74,9 +76,14 @@ def state_bounds(etas: Floats, ladder: Readings, has_rival: Bools, vouching: Flo
     rungs, judged = np.arange(len(etas))[:, None], np.isfinite(share) & has_rival
 
     unstable = _lowest(judged & (share - error >= STABLE_FLIP_SHARE))
-    is_stable = judged & (share + error < STABLE_FLIP_SHARE) & (rungs < unstable)
-    is_stable &= (is_stable & (etas[:, None] <= vouching)).any(axis=0)
-    stable = _highest(is_stable)
+    holds = judged & (share < STABLE_FLIP_SHARE) & (rungs < unstable)
+    vouches = etas[:, None] <= vouching
+    is_clear = holds & (share + error < STABLE_FLIP_SHARE)
+    clear = np.where((is_clear & vouches).any(axis=0), _highest(is_clear), -1)
+    # A share that hovers just under 1 % is never clear. The lowest rung must do, if it held.
+    least_judged = np.minimum(_lowest(judged), len(etas) - 1)
+    hovers = (clear < 0) & _pick(holds & vouches & (share + error < _HOVERING), least_judged)
+    stable = np.where(hovers, least_judged, clear)
     has_low, has_high = stable >= 0, unstable < len(etas)
 
     def crossing(shares: Floats, below: Ints, above: Ints) -> Floats:
@@ -90,13 +97,13 @@ def state_bounds(etas: Floats, ladder: Readings, has_rival: Bools, vouching: Flo
 
     measured = has_low & has_high
     padded = np.concatenate([etas, [np.inf, 0.0]])  # what the indices for "none" lead to
-    least_judged = np.minimum(_lowest(judged), len(etas) - 1)
     guess = etas[least_judged] * _depth(_pick(share, least_judged)) / _depth(STABLE_FLIP_SHARE)
     return StateBounds(
         has_rival=has_rival,
         stable_below=np.where(measured, np.clip(estimate, low, high), np.nan),
         stable_to=np.where(measured, low, padded[stable]),
         unstable_from=np.where(measured, high, padded[unstable]),
+        hovers=hovers,
         guess=np.where(has_high & ~has_low, guess, np.inf),
     )
 
@@ -115,9 +122,9 @@ def world_bounds(states: StateBounds) -> tuple[Bounds, int | None]:
         at_the_bound = np.where(states.unstable_from == high, np.minimum(states.guess, 1), np.inf)
         return Bounds(Status.BELOW, unstable_from=high), int(at_the_bound.argmin())
     if np.isfinite(estimates).any():
-        first = int(estimates.argmin())
-        low = float(states.stable_to[np.isfinite(estimates)].min())
-        return Bounds(Status.MEASURED, min(float(estimates[first]), high), low, high), first
+        lows = np.where(np.isfinite(estimates), states.stable_to, np.inf)
+        bounds = Bounds(Status.MEASURED, min(float(estimates.min()), high), float(lows.min()), high)
+        return bounds, int((lows if bounds.is_range else estimates).argmin())
     if is_bounded.any():
         return Bounds(Status.ABOVE, stable_to=float(states.stable_to[is_bounded].min())), None
     return Bounds(Status.NOT_MEASURED), None

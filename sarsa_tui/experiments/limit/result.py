@@ -41,7 +41,9 @@ class Limit(Displayed):
     @classmethod
     def unknown(cls, world: World, settings: Settings, budget: int) -> Self:
         zeros, no_rungs = np.zeros(world.n_states), np.zeros((0, world.n_states))
-        states = StateBounds(zeros == 0, zeros + np.nan, zeros, zeros + np.inf, zeros + np.inf)
+        states = StateBounds(
+            zeros == 0, zeros + np.nan, zeros, zeros + np.inf, zeros > 0, zeros + np.inf
+        )
         gaps, etas = zeros + np.nan, np.zeros(0)
         return cls(world, settings, states, gaps, etas, no_rungs, no_rungs, 0, budget, False)
 
@@ -76,7 +78,7 @@ class Limit(Displayed):
 
     @property
     def first_state(self) -> str | None:
-        """The name of the state that is the first to flip as η grows."""
+        """The state that is the first to flip as η grows; for a range, the one at its low end."""
         first = self._least[1]
         return None if first is None else self.world.state_names[first]
 
@@ -116,8 +118,11 @@ class Limit(Displayed):
         first = f"state {self.first_state}"
         match self.status:
             case Status.MEASURED if self.is_range:
-                starts = f"{first} starts to flip between there and {high}"
-                return f"{every} is stable below η ≈ {low}; {starts}."
+                lies = f"The limit lies between η ≈ {low} and {high}"
+                among = ", among the states that could be judged" if self.unjudged else ""
+                if (likeliest := self.world.state_names[self.order[0]]) != self.first_state:
+                    first += f" or {likeliest}"
+                return f"{lies}{among}; {first} flips first."
             case Status.MEASURED:
                 return f"{every} is stable below η ≈ {self.brief}; {first} flips first."
             case Status.BELOW:

@@ -68,7 +68,7 @@ def read(run: Run, theory: Theory) -> Readings:
     floor = STABLE_FLIP_SHARE * (_FLIP_LENGTH * verdicts.lag + 1 / report.measured.samples)
     variance = np.maximum(_scatter(run, gaps.leading), floor)
     # Without exploration, a wrong action can stay on top at any η and never flip.
-    explores = run.settings.softmax or run.settings.epsilon > 0
+    explores = run.settings.behaviour.explores(run.settings)
     return Readings(
         weight=weight,
         off_share=weight * np.nan_to_num(gaps.off_share),
