@@ -2,11 +2,12 @@
 
 from sarsa_tui.analysis.report import Report
 from sarsa_tui.analysis.verdicts import Verdict
+from sarsa_tui.live.frame import Frame
 from sarsa_tui.ui.drawing.canvas import shorten
 from sarsa_tui.ui.themes import series
+from sarsa_tui.worlds.moves import ARROWS
 from sarsa_tui.worlds.world import World
 
-ARROWS = {"up": "↑", "right": "→", "down": "↓", "left": "←"}
 MARKS = dict(zip(Verdict, "!…=✓· ", strict=True))
 
 
@@ -43,5 +44,16 @@ def state_label(world: World, state: int, width: int = 16) -> str:
 
 
 def pair_label(world: World, pair: int, width: int = 16) -> str:
+    """With the action's name, since among words and symbols an arrow reads as "tends to"."""
     state = state_label(world, int(world.pair_state[pair]), width)
-    return f"{state}{' ' if world.cells is not None else ', '}{action_label(world, pair, width)}"
+    return f"{state}{' ' if world.grid else ', '}{shorten(world.action_name(pair), width)}"
+
+
+def signed(text: str) -> str:
+    """A written number, with a plus sign unless it has a minus."""
+    return text if text.startswith("−") else f"+{text}"
+
+
+def has_statistics(frame: Frame) -> bool:
+    """Averages over fewer steps say nothing, so the screen leaves them out."""
+    return frame.report.run.steps >= 1000

@@ -1,11 +1,13 @@
 """Colours, by meaning. They stay apart for colour-blind eyes and in 256 colours.
 
 An ink is a name, then any of bold, reverse, underline and italic, then maybe "on SHADE".
+A shade followed by "alternate" is a little darker, to tell neighbours apart.
 """
 
 from functools import cache
 
 from rich.style import Style
+from textual.color import Color
 from textual.content import Content
 from textual.theme import Theme
 
@@ -96,8 +98,10 @@ def series(index: int) -> str:
 def style(ink: str, shade: str, light: bool) -> Style:
     """For a Line API widget. The ink's own shade, if it has one, wins."""
     ink, _, own_shade = ink.partition(" on ")
-    (name, *attributes), shade = ink.split(), own_shade or shade
-    return Style.parse(f"{' '.join(attributes)} {_INKS[name][light]} on {_SHADES[shade][light]}")
+    (name, *attributes), (shade, *is_alternate) = ink.split(), (own_shade or shade).split()
+    colour, paper = _INKS[name][light], Color.parse(_SHADES[shade][light])
+    paper = paper.darken(0.06) if is_alternate else paper
+    return Style.parse(f"{' '.join(attributes)} {colour} on {paper.hex}")
 
 
 def content(*spans: Span) -> Content:

@@ -70,8 +70,27 @@ def _round_up(size: float) -> float:
     return next(power * step for step in (1, 2, 5, 10) if power * step >= size * (1 - 1e-9))
 
 
+class Dots:
+    """Later dots give a shared cell their ink."""
+
+    def __init__(self, area: Canvas) -> None:
+        self._area, self._patterns = area, np.zeros((area.height, area.width), np.uint8)
+
+    def add(self, across: Floats, down: Floats, ink: str) -> None:
+        """Places count in dots from the top left. Those outside are left out."""
+        area, across, down = self._area, across.round(), down.round()
+        inside = (across >= 0) & (across < 2 * area.width) & (down >= 0) & (down < 4 * area.height)
+        x, y = across[inside].astype(int), down[inside].astype(int)
+        np.bitwise_or.at(self._patterns, (y // 4, x // 2), _DOTS[y % 4, x % 2])
+        rows, columns = np.divmod(np.unique(y // 4 * area.width + x // 2), max(area.width, 1))
+        patterns = self._patterns[rows, columns].tolist()
+        for row, column, pattern in zip(rows.tolist(), columns.tolist(), patterns, strict=True):
+            chars, inks, _ = area.rows[area.top + row]
+            chars[area.left + column], inks[area.left + column] = chr(0x2800 + pattern), ink
+
+
 class Plot:
-    """Draws its axes at once. Later strokes take a shared cell's colour, and text covers dots."""
+    """Draws its axes at once. Text covers dots."""
 
     def __init__(self, canvas: Canvas, x: Axis, y: Axis, x_ticks: bool = True) -> None:
         self.x, self.y = x, y
@@ -79,7 +98,7 @@ class Plot:
         y_ticks = y.ticks(max(rows // 2, 2))
         gutter = max((len(text) for _, text in y_ticks), default=0) + 1
         self.area = area = canvas.part(gutter, 0, height=rows)
-        self._dots = np.zeros((area.height, area.width), np.uint8)
+        self._dots = Dots(area)
         for row in range(rows):
             canvas.write(gutter - 1, row, "│", "faint")
         for value, text in y_ticks:
@@ -105,7 +124,7 @@ class Plot:
         return columns.astype(int), rows.astype(int)
 
     def points(self, xs: Any, ys: Any, ink: str) -> None:
-        self._stamp(*self._pixels(xs, ys), ink)
+        self._dots.add(*self._pixels(xs, ys), ink)
 
     def line(self, xs: Any, ys: Any, ink: str, dashed: bool = False) -> None:
         """A nan leaves a gap."""
@@ -115,7 +134,7 @@ class Plot:
             ends = np.append(0, np.cumsum(np.ceil(np.clip(lengths, 1, 4000))))
             along = np.arange(0, ends[-1] + 1, 3 if dashed else 1)
             across, down = np.interp(along, ends, across), np.interp(along, ends, down)
-        self._stamp(across, down, ink)
+        self._dots.add(across, down, ink)
 
     def level(self, y: float, ink: str = "faint") -> None:
         self.line([self.x.low, self.x.high], [y, y], ink, dashed=True)
@@ -133,17 +152,3 @@ class Plot:
     def _pixels(self, xs: Any, ys: Any) -> tuple[Floats, Floats]:
         across = np.clip(self.x.share(xs), -9, 9) * (2 * self.area.width - 1)
         return across, (1 - np.clip(self.y.share(ys), -9, 9)) * (4 * self.area.height - 1)
-
-    def _stamp(self, across: Floats, down: Floats, ink: str) -> None:
-        area, across, down = self.area, across.round(), down.round()
-        inside = (across >= 0) & (across < 2 * area.width) & (down >= 0) & (down < 4 * area.height)
-        x, y = across[inside].astype(int), down[inside].astype(int)
-        stroke = np.zeros_like(self._dots)
-        np.bitwise_or.at(stroke, (y // 4, x // 2), _DOTS[y % 4, x % 2])
-        self._dots |= stroke
-        rows, columns = np.nonzero(stroke)
-        dots = self._dots[rows, columns].tolist()
-        places = zip((rows + area.top).tolist(), (columns + area.left).tolist(), dots, strict=True)
-        for row, column, pattern in places:
-            chars, inks, _ = area.rows[row]
-            chars[column], inks[column] = chr(0x2800 + pattern), ink

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rich.segment import Segment
 from textual import events
@@ -12,11 +12,10 @@ from textual.geometry import Region
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from sarsa_tui.live.frame import Frame
+from sarsa_tui.live.selection import Selection
 from sarsa_tui.ui.drawing.canvas import Canvas, Row
 from sarsa_tui.ui.themes import Span, content, style
-
-if TYPE_CHECKING:
-    Frame = Selection = Any
 
 
 class Pane(ScrollView, can_focus=True, inherit_bindings=False):

@@ -52,7 +52,7 @@ class Table(Pane):
         self._placed: list[tuple[int, Column]] = []
         self._keys: Ints = np.zeros(0, int)
         self._selected: int | None = None
-        self._followed: object = None
+        self._followed: int | None = None
 
     def fill(self, columns: Sequence[Column], keys: Any, selected: int | None = None) -> None:
         self._columns, self._keys, self._selected = columns, np.asarray(keys, int), selected
@@ -69,8 +69,8 @@ class Table(Pane):
         self._keys, self._selected = np.asarray(keys, int), selected
         self.virtual_size = Size(0, len(keys) + 1)
         room, row = canvas.height - 1, self._row_of(selected)
-        if row is not None and self._followed != (selected, room):
-            self._followed = selected, room
+        if row is not None and self._followed != selected:
+            self._followed = selected
             self.move_view(y=scrolled(self.scroll_offset.y, row, len(keys), room))
         first = self.scroll_offset.y
         visible = self._keys[first : first + room].tolist()
