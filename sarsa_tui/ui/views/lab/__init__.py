@@ -18,16 +18,14 @@ from sarsa_tui.ui.shell.keys import key
 from sarsa_tui.ui.views.base import View
 from sarsa_tui.ui.views.lab.gaps import GapTable
 from sarsa_tui.ui.views.lab.history import draw_history
+from sarsa_tui.ui.views.lab.layout import lay_out
 from sarsa_tui.ui.views.lab.log import draw_log, draw_returns
 from sarsa_tui.ui.views.lab.scale import EtaScale
 from sarsa_tui.ui.views.lab.state import StatePane
 from sarsa_tui.ui.views.lab.update import UpdatePane
 from sarsa_tui.ui.widgets.pane import Pane
 from sarsa_tui.ui.widgets.table import Table
-from sarsa_tui.ui.widgets.world import WorldPane, size_needed
-
-_LOWEST_PLOT = 7
-_NARROWEST_SIDE = 36
+from sarsa_tui.ui.widgets.world import WorldPane
 
 
 class LabView(View):
@@ -79,10 +77,14 @@ class LabView(View):
         if not has_statistics(self.frame):
             return "Press s for one step, or space to run. Verdicts appear as the steps add up."
         report = self.frame.report
-        text = sentences.describe_stability(report)
-        for more in (sentences.describe_cost(report), sentences.describe_waiting(report)):
-            if more and len(text) + len(more) < self.screen.size.width - 2:
-                text = f"{text} {more}"
+        text = ""
+        for sentence in (
+            sentences.describe_stability(report),
+            sentences.describe_cost(report),
+            sentences.describe_waiting(report),
+        ):
+            if len(text) + len(sentence) < self.screen.size.width - 2:
+                text = f"{text} {sentence}".strip()
         return text
 
     def on_resize(self) -> None:
@@ -121,42 +123,23 @@ class LabView(View):
         plots[self._turns + (0 if is_alone else offset)](pane, canvas)
 
     def _arrange(self) -> None:
-        """The world takes the room that its shape can fill, and the other panes share the rest."""
-        world, is_late, (width, height) = self.frame.world, has_statistics(self.frame), self.size
-        if not width or self._arranged == (
+        world, is_late = self.frame.world, has_statistics(self.frame)
+        if not self.size or self._arranged == (
             arranged := (world, is_late, self.size, self._turns > 0)
         ):
             return
         self._arranged = arranged
-        update = (1 if height < 44 else 5) if is_late else (5 if height < 28 else 7)
-        body = height - update - (2 if is_late else 0)
-        tallest = body - _LOWEST_PLOT if self._turns or (is_late and body >= 24) else body
-        left = size_needed(world, Size(width // 2 if is_late else width, tallest)).width
-        if (
-            not is_late
-            and size_needed(world, Size(width - _NARROWEST_SIDE, tallest)).height * 5
-            >= size_needed(world, Size(width, tallest)).height * 4 + 4
-        ):
-            left = min(left, width - _NARROWEST_SIDE)
-        left = max(left, width * 2 // 5) if width - left >= _NARROWEST_SIDE else width
-        top = size_needed(world, Size(left, tallest)).height
-        state = min(int(world.action_counts.max()), 10) + (7 if is_late else 8)
-        gaps = min(world.n_states + 3, max(body - state, body * 2 // 3)) if is_late else 0
-        state += 4 if is_late and body - gaps - state >= 4 + _LOWEST_PLOT else 0
-        self._stack("#left", {"#world": top}, "#plot", body)
-        self._stack("#right", {"#gaps": gaps, "#state": state}, "#corner", body)
-        self.query_one("#columns").styles.grid_columns = f"{left} 1fr"
-        self.query_one("#right").display = left < width
-        if left == width:
-            self.query_one("#corner").display = False
+        layout = lay_out(*arranged)
+        for column, heights in (("#left", layout.left), ("#right", layout.right)):
+            for name, rows in heights.items():
+                self.query_one(f"#{name}").display = rows > 0
+            self.query_one(column).display = any(heights.values())
+            self.query_one(column).styles.grid_rows = (
+                " ".join(str(it) for it in heights.values() if it) or None
+            )
+        self.query_one("#columns").styles.grid_columns = f"{layout.left_width} 1fr"
         self.query_one("#scale").display = is_late
-        self.query_one("#update").set_class(update == 1, "line").set_class(update == 7, "large")
-        self.set_class(width < 100, "narrow")
-
-    def _stack(self, column: str, heights: dict[str, int], plot: str, room: int) -> None:
-        """The plot gets what the others leave, if that is enough. Otherwise the last one does."""
-        heights[plot] = _LOWEST_PLOT if room - sum(heights.values()) >= _LOWEST_PLOT else 0
-        for pane, rows in heights.items():
-            self.query_one(pane).display = rows > 0
-        fixed = [str(rows) for rows in heights.values() if rows][:-1]
-        self.query_one(column).styles.grid_rows = " ".join([*fixed, "1fr"])
+        self.query_one("#update").set_class(layout.update == 1, "line").set_class(
+            layout.update == 7, "large"
+        )
+        self.set_class(self.size.width < 100, "narrow")

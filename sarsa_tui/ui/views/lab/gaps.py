@@ -14,7 +14,7 @@ from sarsa_tui.arrays import Ints
 from sarsa_tui.ui.drawing.canvas import Canvas, first_fitting
 from sarsa_tui.ui.drawing.columns import Column, place_columns
 from sarsa_tui.ui.figure_columns import figure_column
-from sarsa_tui.ui.labels import action_label, marked_verdict, verdict_ink
+from sarsa_tui.ui.labels import action_label, verdict_ink, verdict_span
 from sarsa_tui.ui.themes import Span
 from sarsa_tui.ui.widgets.table import Table
 
@@ -68,7 +68,7 @@ class GapTable(Table):
             Column(
                 "",
                 bar,
-                10 if is_narrow else 14 if canvas.width < 70 else 24,
+                9 if is_narrow else 14 if canvas.width < 70 else 24,
                 left=True,
                 help=_BAR_HELP,
                 grow=True,
@@ -103,14 +103,11 @@ class GapTable(Table):
 
     def _verdict(self, state: int) -> Span:
         report = self.frame.report
-        text, ink = marked_verdict(report, state)
-        if report.verdicts[state] is Verdict.SETTLING and np.isfinite(
-            steps := report.steps_to_verdicts[state]
-        ):
-            text = f"… in {numbers.rough_count(steps)}"
-        return text if len(text) <= 10 else text.replace("! unstable ≠", "!≠unstable").removeprefix(
-            "· "
-        ), ink
+        text, ink = verdict_span(report.verdicts[state])
+        steps = report.steps_to_verdicts[state]
+        if report.verdicts[state] is Verdict.SETTLING and np.isfinite(steps):
+            return f"… in {numbers.rough_count(steps)}", ink
+        return text.removeprefix("· "), ink
 
 
 def fluctuation_bar(report: Report, state: int, width: int) -> list[Span]:

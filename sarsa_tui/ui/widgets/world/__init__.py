@@ -82,7 +82,7 @@ class WorldPane(Pane):
 
     def _title(self, scene: Scene) -> list[Span]:
         world, selection = scene.world, self.selection
-        details = ["⟨Q⟩" if selection.show_means else "Q"]
+        details = ["time averages ⟨Q⟩" if selection.show_means else "values Q"]
         if scene.colouring.values is not None:
             details = [STATE_FIGURES[selection.colouring].label]
         if world.grid and world.n_states > 99:

@@ -1,10 +1,12 @@
 """One cell of the grid, in as much detail as its size allows."""
 
+from dataclasses import replace
+
 from sarsa_tui import numbers
 from sarsa_tui.analysis.figures import STATE_FIGURES
 from sarsa_tui.errors import printable
 from sarsa_tui.ui.drawing.canvas import Canvas, first_fitting
-from sarsa_tui.ui.labels import action_label, signed
+from sarsa_tui.ui.labels import action_label, has_statistics, signed
 from sarsa_tui.ui.themes import Span
 from sarsa_tui.ui.widgets.world.scene import AGENT_INK, EXACT_INK, Scene
 from sarsa_tui.worlds.grid import Grid, Tile
@@ -35,11 +37,17 @@ def paint_state(cell: Canvas, scene: Scene, state: int, greedy: int, tile: Tile)
             greedy,
             tile,
         )
-    elif has_values and cell.width >= 7 and cell.height >= len(pairs) and _is_stepped(scene):
+    elif (
+        has_values
+        and cell.width >= 7
+        and cell.height >= len(pairs)
+        and not has_statistics(scene.frame)
+    ):
         for y, pair in enumerate(pairs):
             text, ink = _value(scene, pair, greedy, cell.width - 3)
             cell.write(0, y, f"{action_label(scene.world, pair)} {text:>{cell.width - 3}}", ink)
-        _paint_corners(cell.part(cell.width - 1, 0), scene, state, greedy, tile)
+        below = replace(cell, top=cell.top + cell.height, height=1)  # in the gap
+        below.centre(0, ("start" if tile.start else "", "dim"))
     else:
         _paint_summary(cell, scene, state, greedy, tile, pairs)
 
@@ -68,7 +76,7 @@ def paint_scenery(cell: Canvas, grid: Grid, symbol: str) -> None:
     ink = "reward bold" if tile.reward > 0 else "error bold" if tile.reward < 0 else "strong bold"
     if tile.wall:
         for y in range(cell.height):
-            cell.write(0, y, "░" * cell.width, "dim")
+            cell.write(0, y, "░" * cell.width, "unvisited")
     elif cell.height == 1:
         cell.centre(
             0, ("▼" if tile.cliff else reward if 0 < len(reward) <= cell.width else symbol, ink)
@@ -77,11 +85,6 @@ def paint_scenery(cell: Canvas, grid: Grid, symbol: str) -> None:
         name = "▼" if tile.cliff else "end" if reward else printable(symbol)
         cell.centre(cell.height // 2 - 1, (name, "dim" if name == "end" else ink))
         cell.centre(cell.height // 2, (reward if len(reward) <= cell.width else "", ink))
-
-
-def _is_stepped(scene: Scene) -> bool:
-    """While single updates are followed, all the values matter more than a clear arrow."""
-    return scene.frame.status.single_steps or not scene.frame.now.steps
 
 
 def _value(scene: Scene, pair: int, greedy: int, room: int) -> tuple[str, str]:
@@ -123,7 +126,7 @@ def _paint_corners(cell: Canvas, scene: Scene, state: int, greedy: int, tile: Ti
     cell.write(
         0, 0, "●" if state == scene.agent else "•" if state in scene.trail else "", "accent bold"
     )
-    cell.right(0, (text[-cell.width :], ink))
+    cell.right(0, (text, ink))
     cell.write(
         0, cell.height - 1, *first_fitting(cell.width // 3, [("start", "dim")], [("S", "dim")])[0]
     ) if tile.start else None
@@ -135,16 +138,14 @@ def _paint_summary(
     cell: Canvas, scene: Scene, state: int, greedy: int, tile: Tile, pairs: range
 ) -> None:
     """One arrow and one number: the update's if it is here, else the greedy ones."""
-    pair = max(
-        pairs,
-        key=lambda it: ("reverse" in scene.terms.get(it, ""), it in scene.terms, scene.table[it]),
-    )
+    marked = (pair for pair in reversed(scene.terms) if pair in pairs)
+    pair = next(marked, max(pairs, key=scene.table.__getitem__))
     text, ink = arrow(scene, state, pair if pair in scene.terms else greedy)
     spans: list[Span] = [(text, scene.terms.get(pair, ink))]
     y = (cell.height - 1) // 2
     if cell.height >= 3 and cell.width >= 5:
         _paint_corners(
-            cell.part(0, 0, height=cell.height),
+            cell,
             scene,
             state,
             greedy,
@@ -165,7 +166,7 @@ def _paint_summary(
         spans = [
             (before, "dim" if before == "S" else "accent"),
             *spans,
-            (after[-1:] or " ", after_ink),
+            (after[:1] or " ", after_ink),
         ]
     cell.centre(y, *spans)
     if scene.colouring.values is None:

@@ -188,29 +188,38 @@ def _describe(world: World, outcome: int) -> list[Span]:
 def _place_cards(world: World, selected: int, room: Size) -> dict[int, Region]:
     """In rows that wind to and fro, so that states that follow each other stay neighbours."""
     most_columns, most_rows = max(room.width // _NARROWEST, 1), max(room.height // _LOWEST, 1)
-    states = _in_order(world) if len(world.state_names) <= most_columns * most_rows else None
-    if states is None:
-        span = world.pairs(selected)
-        outcomes = slice(world.first_outcome[span.start], world.first_outcome[span.stop])
-        likeliest = world.next_state[outcomes][
-            np.argsort(-world.probability[outcomes], kind="stable")
-        ]
-        states = list(dict.fromkeys([selected, *likeliest.tolist()]))[
-            : max(most_columns * 2 // 3, 1) * min(most_rows, 2)
-        ]
+    if len(world.state_names) <= most_columns * most_rows:
+        states = _in_order(world)
+    else:
+        states = _neighbours(world, selected, max(most_columns * 3 // 4, min(most_columns, 3)))
     rows = math.ceil(len(states) / most_columns)
     columns = math.ceil(len(states) / rows)
     across, down = room.width // columns, room.height // rows
-    width, cards = min(across - 1 - (across - _NARROWEST) // 3, 24), {}
-    height = 2 + min(
-        int(world.action_counts.max()), max(down - (10 if rows == 1 else 6), 2 if down > 6 else 1)
+    needed = max(span_width([name]) for name in world.action_names) + 7
+    width, cards = min(max(across - 1 - (across - _NARROWEST) // 3, needed), across, 24), {}
+    lines = min(
+        int(world.action_counts.max()), max(down - (8 if rows == 1 else 6), 2 if down > 6 else 1)
     )
     for index, state in enumerate(states):
         row, column = divmod(index, columns)
         column = columns - 1 - column if row % 2 else column
         x = (room.width - columns * across) // 2 + column * across + (across - width) // 2
-        cards[state] = Region(x, row * down + (down - height + 1) // 2, width, height)
+        height = 2 + (min(int(world.action_counts[state]), lines) if state < world.n_states else 1)
+        cards[state] = Region(x, row * down + (down - lines - 1) // 2, width, height)
     return cards
+
+
+def _neighbours(world: World, selected: int, count: int) -> list[int]:
+    """The selected state and those that it is soonest likely to lead to, in the world's order."""
+    found = [selected]
+    for state in found:
+        if state < world.n_states and len(found) < count:
+            outcomes = slice(*world.first_outcome[world.first_pair[state : state + 2]])
+            likeliest = world.next_state[outcomes][
+                np.argsort(-world.probability[outcomes], kind="stable")
+            ]
+            found += [it for it in dict.fromkeys(likeliest.tolist()) if it not in found]
+    return sorted(found[:count])
 
 
 def _in_order(world: World) -> list[int]:

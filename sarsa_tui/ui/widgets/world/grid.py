@@ -142,17 +142,15 @@ class GridDrawing:
         assert world.cells is not None
         inks = dict.fromkeys(scene.trail, "accent bold") | dict.fromkeys(scene.route, AGENT_INK)
         terms = {int(world.pair_state[pair]): pair for pair in scene.terms}
-        has_mark = scene.frame.report.gaps.misranked[states] | bool(scene.exact)
-        for y, x in np.argwhere(
-            (states >= 0) & (has_mark | np.isin(states, [*inks, *terms]))
-        ).tolist():
+        is_marked = np.isin(states, [*inks, *terms]) | bool(scene.exact)
+        for y, x in np.argwhere((states >= 0) & is_marked).tolist():
             state, cell = int(states[y, x]), self.region_of(self.rows[y], self.columns[x])
             assert cell
             pair = terms.get(state, int(greedy[y, x]))
             ink = scene.terms.get(pair, inks.get(state, "text"))
             mark, mark_ink = cells.mark(scene, state, int(greedy[y, x]))
             self.canvas.write(cell.right - 2, cell.y, cells.arrow(scene, state, pair)[0], ink)
-            self.canvas.write(cell.right - 1, cell.y, mark[-1:].replace("…", ""), mark_ink)
+            self.canvas.write(cell.right - 1, cell.y, mark[:1].replace("…", ""), mark_ink)
 
     def _ring(self, cell: tuple[int, ...], ring: str, ink: str) -> None:
         """In the gaps around a cell, as far as there are any."""

@@ -30,7 +30,9 @@ class Scene:
         self.exact = frame.report.solution if selection.show_exact else None
         self.table, self.agent = frame.now.q, frame.agent_state
         self.trail, self.route = set[int](), set[int]()
-        self.terms: dict[int, str] = {}  # the pairs of the latest update, and their inks
+        self.terms: dict[
+            int, str
+        ] = {}  # inks for the pairs of the latest update, the main one last
         self.notes: dict[int, list[Span]] = {}  # its reward and its other changes, by state
         if selection.show_means:
             self.table, self.agent = frame.report.measured.mean, None
@@ -87,6 +89,7 @@ class Scene:
             self._mark_move(waiting.pair, waiting.outcome, waiting.reward)
 
     def _mark_move(self, pair: int, outcome: int, reward: float) -> None:
+        self.terms.pop(pair, None)
         self.terms[pair] = "value bold reverse"
         self._note(
             int(self.world.next_state[outcome]),
