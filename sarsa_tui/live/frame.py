@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from sarsa_tui.analysis.report import Report
 from sarsa_tui.learning.layout import Records
@@ -11,6 +12,9 @@ from sarsa_tui.learning.run import Moment
 from sarsa_tui.settings import Settings
 from sarsa_tui.theory.results import Solution
 from sarsa_tui.worlds.world import World
+
+if TYPE_CHECKING:
+    from sarsa_tui.experiments.limit.result import Limit
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,9 @@ class Status:
     rate: float = 0.0  # steps a second that are being made
     single_steps: bool = False  # slow enough to follow each step
     measuring: bool = False  # the stability limit is still getting sharper
+    task: str = ""  # what goes on in the background, such as opening a file
+    task_began: float = 0.0  # by time.monotonic
+    unsaved: bool = False  # the world was edited, and is in no file
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +36,7 @@ class Frame:
     now: Moment  # while a large world runs, newer than the report
     status: Status
     optimal: Solution | None = None  # Q*
-    limit: Any = None  # the stability limit, as far as it is measured
+    limit: Limit | None = None  # the stability limit, as far as it is measured
     other: Frame | None = None  # the second run of a comparison
 
     @property
@@ -42,9 +49,9 @@ class Frame:
 
     @property
     def agent_state(self) -> int | None:
-        return None if self.now.pair is None else int(self.world.pair_state[self.now.pair])
+        return self.now.state
 
-    @property
+    @cached_property
     def latest_updates(self) -> Records:
         """One record for each value that the latest step changed."""
-        return self.now.updates[-1:]
+        return self.now.updates[self.now.updates["step"] + 1 == self.now.steps]

@@ -1,16 +1,22 @@
 """Turns runs into frames. Where a report is slow, the frames in between reuse the last one."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from threading import Lock
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from sarsa_tui.analysis.report import make_report
 from sarsa_tui.learning.run import Run
 from sarsa_tui.live.frame import Frame, Status
-from sarsa_tui.live.solver import Solved, stages
+from sarsa_tui.live.solver import Solved, theory_stages
 from sarsa_tui.live.worker import LatestOnly
+
+if TYPE_CHECKING:
+    from sarsa_tui.experiments.limit.result import Limit
 
 _QUICK_SECONDS = 0.02
 _REST_PER_WORK = 10  # a large report also pushes the learner's tables out of the cache
@@ -30,7 +36,8 @@ class Publisher:
         self._report_seconds, self._rested_at = 0.0, 0.0
         self._reported = [_reported(run.copy(), Solved()) for run in runs]
         self._moments = [run.moment() for run in runs]
-        self._status, self._limit = Status(compiling=True), None
+        self._status = Status(compiling=True, single_steps=not runs[0].steps)
+        self._limit: Limit | None = None
         self._histories = 0  # counts resets and the like: no report from before one is shown
         self.frame = self._assembled()
 
@@ -39,7 +46,7 @@ class Publisher:
         runs: Sequence[Run],
         solved: Sequence[Solved],
         status: Status,
-        limit: None,
+        limit: Limit | None,
         must_report: bool,
     ) -> None:
         moments = [run.moment() for run in runs]
@@ -85,7 +92,7 @@ class Publisher:
 
 def frame_of(run: Run) -> Frame:
     """The frame of a paused run, with all of its theory."""
-    *_, solved = stages(run.world, run.settings)
+    *_, solved = theory_stages(run.world, run.settings, lambda: False)
     return _reported(run.copy(), solved)
 
 

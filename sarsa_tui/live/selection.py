@@ -28,6 +28,18 @@ class Selection:
         state = int(frame.world.pair_state[pair])
         return replace(self, state=state, pair=pair, is_chosen=True, follows=follows)
 
+    def with_cursor(self, frame: Frame, cell: tuple[int, int] | None) -> Self:
+        """The cursor stays on the map, and selects the cell's state if it has one."""
+        world = frame.world
+        if cell is None or world.grid is None:
+            return replace(self, cursor=None)
+        row, column = (
+            min(max(at, 0), size - 1) for at, size in zip(cell, world.grid.shape, strict=True)
+        )
+        state = world.state_index.get(f"{row},{column}", world.n_states)
+        selection = self.with_state(frame, state) if state < world.n_states else self
+        return replace(selection, cursor=(row, column))
+
     def moved(self, frame: Frame, down: int, right: int) -> Self:
         """To the nearest state in that direction."""
         world = frame.world
@@ -52,7 +64,9 @@ class Selection:
             # The selection stays if the new world has a state of that name.
             state = world.state_index.get(before.world.state_names[self.state], world.n_states)
             state = state if state < world.n_states else int(world.start.argmax())
-            return replace(self._at_best(frame, state), follows=True)
+            return replace(self._at_best(frame, state), follows=True).with_cursor(
+                frame, self.cursor
+            )
         has_stepped = frame.now.steps != before.now.steps
         is_watched = frame.status.single_steps and not frame.status.running
         if self.follows and has_stepped and is_watched and len(frame.latest_updates):

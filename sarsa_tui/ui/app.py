@@ -1,14 +1,16 @@
-"""The app: it takes keys in order, and ends without losing the run. The screen does the rest."""
+"""The app. It takes the keys in order; the main screen does the rest."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
 
 from textual import events
 from textual.app import App
-from textual.binding import Binding
 from textual.dom import DOMNode
 
 from sarsa_tui.learning.run import Run
+from sarsa_tui.ui.messages import Do
+from sarsa_tui.ui.shell.keys import APP_KEYS
 from sarsa_tui.ui.shell.screen import MainScreen
 from sarsa_tui.ui.themes import THEMES
 
@@ -20,14 +22,12 @@ class SarsaApp(App[None], inherit_bindings=False):
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False  # the main screen opens it, with its own commands
     ESCAPE_TO_MINIMIZE = False
-    BINDINGS = [
-        Binding("ctrl+c,ctrl+q", "quit", tooltip="Quit; twice, without asking", priority=True),
-        Binding("ctrl+z", "suspend_process", tooltip="Suspend", priority=True),
-    ]
+    BINDINGS = [*APP_KEYS]
 
-    def __init__(self, run: Run, measures_limit: bool = True) -> None:
+    def __init__(self, run: Run, opening: Sequence[Do] = (), measures_limit: bool = True) -> None:
+        """`opening` is done once the screen is up."""
         super().__init__()
-        self.main = MainScreen(run, measures_limit)
+        self.main = MainScreen(run, opening, measures_limit)
         self.animation_level = "none"
         for theme in THEMES:
             self.register_theme(theme)

@@ -1,199 +1,173 @@
-"""The main screen. Frames go down from the session to the open view, and messages come up."""
+"""The main screen: what each of the shell's keys does. Dialogs are imported when first opened."""
 
-import inspect
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from textual.app import ComposeResult
-from textual.containers import Container, Vertical
-from textual.screen import Screen
-from textual.widgets import Tab, Tabs
-
-from sarsa_tui.learning.run import Run
 from sarsa_tui.live import commands
-from sarsa_tui.live.comparison import Comparison
-from sarsa_tui.live.selection import Selection
-from sarsa_tui.live.session import Session
-from sarsa_tui.settings import Count, parse
-from sarsa_tui.ui.dialogs import Prompt
-from sarsa_tui.ui.messages import Ask, Do, Redraw, Say, Select
-from sarsa_tui.ui.shell.footer import Keys
-from sarsa_tui.ui.shell.header import Header
+from sarsa_tui.settings import Settings
+from sarsa_tui.ui.messages import Do
+from sarsa_tui.ui.modes import MODES, Tour
+from sarsa_tui.ui.shell import forms
 from sarsa_tui.ui.shell.keys import KEYS
-from sarsa_tui.ui.views import VIEWS
-from sarsa_tui.ui.views.base import View
-from sarsa_tui.ui.widgets.note import Note
+from sarsa_tui.ui.shell.stage import Stage
+from sarsa_tui.worlds.world import World
+
+_LAB = "Lab"
 
 
-class MainScreen(Screen[None], inherit_bindings=False):
-    AUTO_FOCUS = ""
-    ALLOW_SELECT = False
-    ALLOW_IN_MAXIMIZED_VIEW = "#top, #bottom"
+class MainScreen(Stage, inherit_bindings=False):
     BINDINGS = [binding for group in KEYS.values() for binding in group]
 
-    def __init__(self, run: Run, measures_limit: bool) -> None:
-        super().__init__()
-        self.session = Session(run, self, measures_limit)
-        self.comparison: Comparison | None = None
-        self.frame = self.session.frame
-        self.selection = Selection.of(self.frame)
-        self._views: dict[str, View] = {}
-        self.view = self._built(next(iter(VIEWS)))
-        self._notice: Say | None = None
-        self._header, self._hint = Header(self.frame), Note(id="hint")
-        self._tabs = Tabs(*(Tab(f"{n} {it}", id=f"tab{n}") for n, it in enumerate(VIEWS, 1)))
-        self._tabs.can_focus = False
-
-    def compose(self) -> ComposeResult:
-        yield Vertical(self._header, self._tabs, id="top")
-        yield Container(self.view, id="views")
-        yield Vertical(self._hint, Keys(), id="bottom")
-
-    def on_mount(self) -> None:
-        self._focus_view()
-        self._show()
-
-    def on_unmount(self) -> None:
-        for session in filter(None, (self.session, self.comparison)):
-            session.close()
-
-    def frame_ready(self) -> None:
-        self.call_later(self._take_frame)
-
-    def say(self, text: str, error: bool = False) -> None:
-        self.post_message(Say(text, error))
-
-    def crash(self, error: Exception) -> None:
-        self.call_later(_raise, error)
-
-    @property
-    def shown_session(self) -> Session:
-        return self.comparison if self.view.COMPARES and self.comparison else self.session
-
-    def _take_frame(self) -> None:
-        if self.view.COMPARES and self.comparison:
-            self.comparison.follow(self.session.frame.world, self.session.frame.settings)
-        if (frame := self.shown_session.frame) is not self.frame:
-            self.frame, self.selection = frame, self.selection.updated(self.frame, frame)
-            self._show()
-
-    def _show(self) -> None:
-        view = self.view
-        view.frame, view.selection = self.frame, self.selection
-        if view.is_mounted:
-            view.show(self.frame, self.selection)
-        self._header.show(self.frame)
-        self._show_hint()
-
-    def _show_hint(self) -> None:
-        if notice := self._notice:
-            self._hint.say((notice.text, "error" if notice.error else "accent"))
-        elif self.view.is_mounted:
-            self._hint.say((self.view.hint(), "accent"))
-
-    def clear_notice(self) -> None:
-        if self._notice:
-            self._notice = None
-            self._show_hint()
-
-    def _select(self, selection: Selection) -> None:
-        if selection != self.selection:
-            self.selection = selection
-            self._show()
-
-    def on_select(self, message: Select) -> None:
-        changes, selection = dict(message.changes), self.selection
-        if "pair" in changes:
-            selection = selection.with_pair(self.frame, int(changes.pop("pair")))
-        if "state" in changes:
-            selection = selection.with_state(self.frame, int(changes.pop("state")))
-        self._select(replace(selection, **changes))
-
-    async def on_do(self, message: Do) -> None:
-        action = getattr(self, f"action_{message.name}", partial(self.action_do, message.name))
-        if inspect.isawaitable(result := action(*message.arguments)):
-            await result
-
-    def on_say(self, message: Say) -> None:
-        self._notice = message
-        self._show_hint()
-
-    def on_ask(self, message: Ask) -> None:
-        self.app.push_screen(message.dialog)
-
-    def on_redraw(self, _: Redraw) -> None:
-        self._show()
-
-    async def on_tabs_tab_activated(self, message: Tabs.TabActivated) -> None:
-        if message.tabs is self._tabs and message.tab.id == self._tabs.active:
-            await self.action_view(int(self._tabs.active.removeprefix("tab")) - 1)
-
-    def action_do(self, name: str, *arguments: Any) -> None:
-        self.session.submit(commands.job(name, *arguments))
+    # Commands
 
     def action_step(self, name: str, *arguments: Any) -> None:
+        """A command for the run on show, or for both runs of a comparison."""
         self.shown_session.submit(commands.job(name, *arguments))
 
-    def action_ask_how_far(self) -> None:
-        def accept(text: str) -> None:
-            number, _, unit = text.partition(" ")
-            self.action_step("episodes" if unit else "steps", parse("steps", Count(), number))
+    def action_in_lab(self, name: str, *arguments: Any) -> None:
+        """A command that would change the Lab's run unseen if a comparison were on show."""
+        if not self._refuse_in_comparison():
+            self.action_do(name, *arguments)
 
-        self.app.push_screen(Prompt("How many steps?", "", "1e6", accept))
+    def action_for_state(self, name: str) -> None:
+        self.action_in_lab(name, self.selection.state)
 
-    async def action_view(self, which: int | str) -> None:
-        title = which if isinstance(which, str) else list(VIEWS)[which]
-        if title == self.view.TITLE:
-            return
-        self.minimize()
-        if self.comparison and self.view.COMPARES:
-            self.comparison.submit(commands.job("pause"))
-        self.view.display = False
-        if VIEWS[title].COMPARES and not self.comparison:
-            self.comparison = Comparison(
-                self.session.frame.world, self.session.frame.settings, self
-            )
-            self.comparison.start()
-        self.view = self._views.get(title) or self._built(title)
-        self.view.display = True
-        self._take_frame()
-        self._tabs.active = f"tab{list(VIEWS).index(title) + 1}"
-        if not self.view.is_attached:
-            await self.query_one("#views").mount(self.view)
-        self._focus_view()
-        self._show()
+    def action_stable_eta(self) -> None:
+        self.action_do("stable_eta")
 
-    def _built(self, title: str) -> View:
-        view = self._views[title] = VIEWS[title]()
-        view.frame, view.selection = self.frame, self.selection
-        return view
+    async def action_start_run(self, world: World, settings: Settings) -> None:
+        if world is self.session.frame.world:  # no edit is dropped
+            self.session.submit(commands.job("start_run", world, settings))
+        else:
+            self.action_do("start_run", world, settings)
+        await self.action_view(_LAB)
 
-    def _focus_view(self) -> None:
-        inside = (it for it in self.view.query("*") if it.focusable and it.display)
-        self.set_focus(next(inside, self.view), scroll_visible=False)
+    def action_guard(self, then: Callable[[], object]) -> None:
+        self.guard.before_dropping(then)
+
+    def action_leave(self, insist: bool = False) -> None:
+        if insist and self.guard.has_objected:
+            self.app.exit()
+        else:
+            self.guard.before_dropping(self.app.exit)
+
+    def _refuse_in_comparison(self) -> bool:
+        if self.view.COMPARES:
+            self.say("That key acts on the Lab's run. Press 1 to go there.")
+        return self.view.COMPARES
+
+    # Looking
 
     def action_move(self, down: int, right: int) -> None:
-        self._select(self.selection.moved(self.frame, down, right))
+        self.select(self.selection.moved(self.frame, down, right))
 
     def action_next_action(self, by: int) -> None:
-        self._select(self.selection.next_action(self.frame, by))
+        self.select(self.selection.next_action(self.frame, by))
+
+    def action_follow(self) -> None:
+        frame, selection = self.frame, self.selection
+        if frame.now.pair is not None:
+            selection = selection.with_pair(frame, frame.now.pair)
+        elif frame.agent_state is not None:
+            selection = selection.with_state(frame, frame.agent_state)
+        self.select(replace(selection, follows=True))
+
+    async def action_arrange(self, view: str, page: str, state: str, action: str) -> None:
+        """Set up a prepared moment. An empty name leaves that part as it is."""
+        frame, world = self.frame, self.frame.world
+        if action and state in world.state_index:
+            self.select(self.selection.with_pair(frame, world.pair(state, action)))
+        elif state and state in world.state_index:
+            self.select(
+                replace(self.selection.with_state(frame, world.state(state)), follows=False)
+            )
+        await self.action_view(view)
+        if page in self.view.PAGES:
+            self.view.open_page(page)
 
     def action_maximise(self) -> None:
-        panes = [it for it in self.view.query(".pane") if it.display]
-        if self.maximized in panes:
-            panes = panes[panes.index(self.maximized) + 1 :]
-        self.maximized = panes[0] if panes else None
+        """First the focused pane, then each of the others, then all again."""
+        if not self.maximized:
+            panes = [it for it in self.view.query(".pane") if it.region]
+            first = panes.index(self.focused) if self.focused in panes else 0
+            self._panes_to_come = panes[first:] + panes[:first]
+        self.maximized = self._panes_to_come.pop(0) if self._panes_to_come else None
+        if self.maximized and self.maximized.focusable:
+            self.set_focus(self.maximized)
+        self.call_after_refresh(self._show)
 
-    def action_restore(self) -> None:
-        self.minimize()
+    def action_escape(self) -> None:
+        if self.session.frame.status.task:
+            self.action_do("cancel_tasks")
+        elif self.maximized:
+            self.minimize()
+            self.call_after_refresh(self._show)
 
     def action_switch_theme(self) -> None:
         self.app.theme = "light" if self.app.theme == "dark" else "dark"
 
-    def action_leave(self, insist: bool = False) -> None:
-        self.app.exit()
+    async def action_mode(self, title: str, *arguments: Any) -> None:
+        if MODES[title] is Tour:
+            self.guard.before_dropping(partial(self.post_message, Do("enter", title, *arguments)))
+        elif not self._refuse_in_comparison():
+            await self.action_view(_LAB)
+            await self.action_enter(title)
 
+    async def action_enter(self, title: str, *arguments: Any) -> None:
+        if not any(title == mode.TITLE for mode in self.modes):
+            await self.add_mode(MODES[title](*arguments))
 
-def _raise(error: Exception) -> None:
-    raise error
+    # Dialogs
+
+    def action_ask_how_far(self) -> None:
+        self.app.push_screen(forms.distance_prompt(self.frame))
+
+    def action_ask_value(self) -> None:
+        if not self._refuse_in_comparison():
+            self.app.push_screen(forms.value_prompt(self.frame, self.selection.pair))
+
+    def action_settings(self, first: str = "eta") -> None:
+        lab, apply = self.session.frame, partial(self.action_do, "apply_settings")
+        form = forms.settings_form("Settings", lab.world, lab.settings, apply)
+        form.first = first
+        self.app.push_screen(form)
+
+    def action_edit_side(self, side: int) -> None:
+        assert self.comparison
+        heading, settings = f"Side {'AB'[side]} (both start again)", self.comparison.sides[side]
+        apply = partial(self.comparison.set_side, side)
+        self.app.push_screen(forms.settings_form(heading, self.frame.world, settings, apply))
+
+    def action_open(self) -> None:
+        from sarsa_tui.ui.shell.open_dialog import Open
+
+        self.app.push_screen(Open())
+
+    def action_about(self) -> None:
+        from sarsa_tui.ui.shell.about import About
+
+        self.app.push_screen(About(self.session.frame))
+
+    def action_save(self, world_first: bool = False) -> None:
+        from sarsa_tui.ui.shell.exports import save_dialog
+
+        if not self._refuse_in_comparison():
+            self.app.push_screen(save_dialog(self.frame, world_first or self.frame.status.unsaved))
+
+    def action_ask_export(self) -> None:
+        from sarsa_tui.ui.shell.exports import Export
+
+        picture = self.app.export_screenshot()
+        self.app.push_screen(Export(self.frame, self.selection.state, self.view.outputs(), picture))
+
+    def action_help(self) -> None:
+        from sarsa_tui.ui.shell.help import Help
+
+        self.app.push_screen(Help([*(it.TITLE for it in self.modes), f"{self.view.TITLE} view"]))
+
+    def action_palette(self) -> None:
+        from sarsa_tui.ui.shell.palette import Palette
+
+        self.app.push_screen(Palette())

@@ -1,0 +1,94 @@
+"""Changing the settings, the table and the window."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sarsa_tui.agents.policies import POLICIES
+from sarsa_tui.agents.rules import RULES
+from sarsa_tui.errors import InputError
+from sarsa_tui.learning.run import Run
+from sarsa_tui.live.session import Session, Task
+from sarsa_tui.numbers import ladder, short
+from sarsa_tui.settings import DECLARATIONS, Settings
+
+_RUNGS = {"eta": ladder(-6, 0), "epsilon": [0, *ladder(-3, 0)]}
+_OTHER_RUNGS = [0, *ladder(-2, 4)]
+
+
+def change(session: Session, changes: Mapping[str, Any]) -> None:
+    session.run.change(session.run.settings_now.changed(changes))
+
+
+def nudge(session: Session, name: str, up: bool) -> None:
+    """To the next of 1, 2, 5, 10 and so on."""
+    value, kind = getattr(session.run.settings_now, name), DECLARATIONS[name].kind
+    rungs = [rung for rung in _RUNGS.get(name, _OTHER_RUNGS) if rung >= getattr(kind, "low", 0)]
+    beyond = [rung for rung in rungs if (rung > value if up else rung < value)] or [value]
+    change(session, {name: beyond[0 if up else -1]})
+
+
+def nudge_policy(session: Session, up: bool) -> None:
+    nudge(session, session.run.settings.behaviour.parameter, up)
+
+
+def next_policy(session: Session) -> str:
+    change(session, {"policy": _after(session.run.settings.policy, POLICIES)})
+    policy = session.run.settings.behaviour
+    return f"The policy is {policy.title}: , and . change {DECLARATIONS[policy.parameter].label}."
+
+
+def next_rule(session: Session) -> None:
+    change(session, {"algorithm": _after(session.run.settings.algorithm, RULES)})
+
+
+def stable_eta(session: Session) -> str:
+    """Lower η to a round value under the measured limit."""
+    limit, eta = session.limit, session.run.settings_now.eta
+    if limit is None or limit.safe_eta is None:
+        if limit and limit.finished:
+            return limit.sentence
+        return "The stability limit is still being measured. Press k again in a moment."
+    if limit.safe_eta >= eta:
+        return f"η is already at or below the {short(limit.safe_eta)} that this would set."
+    change(session, {"eta": limit.safe_eta})
+    return limit.safe_sentence
+
+
+def apply_settings(session: Session, settings: Settings) -> Task | None:
+    old = session.run.settings
+    if (settings.seed, settings.q0) == (old.seed, old.q0):
+        session.run.change(settings)
+        return None
+    said = "A new seed or first Q starts a new run. u brings the earlier one back."
+    return _restart(session, settings, said)
+
+
+def start_from_exact(session: Session) -> Task:
+    said = "Starting from Q°, as resets now will. u brings the earlier run back."
+    return _restart(session, replace(session.run.settings, q0="exact"), said)
+
+
+def restart_window(session: Session) -> str:
+    session.run.restart_window()
+    return "The averages start afresh from this step."
+
+
+def set_value(session: Session, state: str, action: str, value: float) -> None:
+    session.run.set_value(session.run.world.pair(state, action), value)
+
+
+def _restart(session: Session, settings: Settings, message: str) -> Task:
+    world = session.run.world
+
+    def adopt(run: Run) -> str:
+        if session.run.world is not world:
+            raise InputError("The run was not restarted, because the world has changed meanwhile.")
+        session.replace(run)
+        return message
+
+    return Task("Finding the first table", lambda: Run(world, settings), adopt)
+
+
+def _after(name: str, names: Sequence[str]) -> str:
+    return names[(names.index(name) + 1) % len(names)]
