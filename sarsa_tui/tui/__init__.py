@@ -1,1 +1,0 @@
-"""The app. Nothing else imports Textual."""

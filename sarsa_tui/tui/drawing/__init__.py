@@ -1,1 +1,0 @@
-"""Drawing on a sheet of characters: colours, text, tables and plots."""

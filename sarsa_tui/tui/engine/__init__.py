@@ -1,1 +1,0 @@
-"""Runs the learner, the report and the theory off the screen's thread."""
