@@ -8,7 +8,7 @@ from click.testing import CliRunner
 import sarsa_tui
 from sarsa_tui.cli import commands
 from sarsa_tui.settings import DECLARATIONS
-from sarsa_tui.tui.tour.lesson import read_lesson
+from sarsa_tui.tui.lesson import read_lesson
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -35,14 +35,12 @@ def tour(lessons: tuple[Path, ...]) -> None:
     from sarsa_tui.learning.opening import open_run
     from sarsa_tui.tui.app import SarsaApp
     from sarsa_tui.tui.launch import launch
-    from sarsa_tui.tui.tour.banner import start_tour
-    from sarsa_tui.tui.tour.lesson import read_lesson
+    from sarsa_tui.tui.lesson import read_lesson
+    from sarsa_tui.tui.messages import Do
 
     own = [read_lesson(path) for path in lessons]
     require_terminal()
-    app = SarsaApp(open_run(DEFAULT_WORLD))
-    start_tour(app, own)
-    launch(app)
+    launch(SarsaApp(open_run(DEFAULT_WORLD), [Do("tour", own)]))
 
 
 def require_terminal() -> None:

@@ -1,0 +1,204 @@
+"""The plain dialogs that features share. Their texts are never read as markup."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple, Self
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Container, VerticalScroll
+from textual.message import Message
+from textual.screen import ModalScreen
+from textual.suggester import SuggestFromList
+from textual.widgets import Input, Label, OptionList, Static
+
+from sarsa_tui.errors import InputError
+from sarsa_tui.numbers import typed
+from sarsa_tui.settings import Choice, Declaration
+from sarsa_tui.tui.themes import content
+
+Afterwards = Message | Callable[[], object] | None  # a message is for the main screen
+
+
+class Dialog(ModalScreen[None]):
+    """A titled box that esc closes."""
+
+    BINDINGS = [("escape", "close")]
+    heading = ""
+    keys = "enter accepts · esc cancels"
+
+    def content(self) -> ComposeResult:
+        yield from ()
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(classes="dialog", can_focus=False) as box:
+            box.border_title, box.border_subtitle = (
+                content((self.heading, "strong bold")),
+                content((self.keys, "dim")),
+            )
+            yield from self.content()
+            yield Static(classes="problem")
+
+    def on_mount(self) -> None:
+        self.set_focus(next(iter(self.focus_chain), None))  # at once, for keys typed ahead
+
+    def action_close(self) -> None:
+        if self.is_active:
+            self.dismiss()
+
+    def attempt(self, accept: Callable[[], Afterwards]) -> None:
+        """Close, unless `accept` raises an InputError."""
+        if not self.is_active:
+            return
+        try:
+            afterwards = accept()
+        except InputError as error:
+            problem = self.query_one(".problem", Static)
+            problem.update(content((str(error), "error")))
+            problem.display = True
+            problem.call_after_refresh(problem.scroll_visible)
+            return
+        self.dismiss()
+        if isinstance(afterwards, Message):
+            self.app.screen_stack[0].post_message(afterwards)
+        elif afterwards:
+            afterwards()
+
+    def crash(self, error: Exception) -> None:
+        self.app.call_later(raise_again, error)
+
+
+def raise_again(error: Exception) -> None:
+    """Textual ends the app only for an error on its own thread."""
+    raise error
+
+
+def plain_list(labels: Iterable[str]) -> OptionList:
+    """It leaves the focus to a text field."""
+    options = OptionList(*map(content, labels), compact=True)
+    options.can_focus, options.highlighted = False, 0
+    return options
+
+
+class Reading(Dialog):
+    """Only text, which the arrows scroll."""
+
+    def on_mount(self) -> None:
+        box = self.query_one(VerticalScroll)
+        box.can_focus = True
+        self.set_focus(box)
+
+
+class Prompt(Dialog):
+    """Asks for one line of text."""
+
+    def __init__(
+        self,
+        heading: str,
+        explanation: str,
+        value: str,
+        accept: Callable[[str], Afterwards],
+    ) -> None:
+        super().__init__()
+        self.heading, self._explanation, self._accept = heading, explanation, accept
+        self._input = Input(value, compact=True)
+
+    def content(self) -> ComposeResult:
+        yield Static(self._explanation, classes="aside", markup=False)
+        yield self._input
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self.attempt(lambda: self._accept(event.value))
+
+
+class Field(NamedTuple):
+    label: str
+    value: object
+    aside: str = ""
+    words: tuple[str, ...] = ()  # offered as one types
+
+    @classmethod
+    def declared(cls, declared: Declaration, value: object) -> Self:
+        words = declared.kind.words if isinstance(declared.kind, Choice) else ()
+        return cls(declared.label, value, declared.help, words)
+
+    def input(self, name: str) -> Input:
+        return Input(self.text, name=name, suggester=SuggestFromList(self.words), compact=True)
+
+    @property
+    def text(self) -> str:
+        return typed(self.value)
+
+
+class Form(Dialog):
+    """Asks for several values. With the class `wide`, the asides go under the fields."""
+
+    BINDINGS = [("down", "app.focus_next"), ("up", "app.focus_previous")]
+    keys = "↑↓ move · enter accepts · esc cancels"
+
+    def __init__(
+        self,
+        heading: str,
+        fields: Mapping[str, Field],
+        accept: Callable[[dict[str, str]], Afterwards],
+    ) -> None:
+        super().__init__()
+        self.heading, self._fields, self._accept = heading, fields, accept
+        self.first = next(iter(fields))  # the field that has the focus at first
+        self._inputs = {name: field.input(name) for name, field in fields.items()}
+        self._words = Static(classes="words", markup=False)
+
+    def content(self) -> ComposeResult:
+        with Container(classes="fields"):
+            for name, field in self._fields.items():
+                yield Label(field.label)
+                yield self._inputs[name]
+                if self.has_class("wide"):
+                    yield Label()
+                yield Label(field.aside, classes="aside", markup=False)
+
+        if any(field.words for field in self._fields.values()):
+            yield self._words
+
+    def on_mount(self, event: events.Mount) -> None:
+        event.prevent_default()
+        self.set_focus(self._inputs[self.first])
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        words = self._fields[event.widget.name or self.first].words
+        self._words.update(f"One of: {', '.join(words)}. → completes it." if words else "")
+
+    def on_input_submitted(self) -> None:
+        texts = {name: field.value.strip() for name, field in self._inputs.items()}
+        self.attempt(lambda: self._accept(texts))
+
+
+class Menu(Dialog):
+    """Asks for one of several things."""
+
+    keys = "↑↓ choose · enter accepts · esc cancels"
+
+    def __init__(self, heading: str, choices: Iterable[tuple[str, Afterwards]]) -> None:
+        super().__init__()
+        self.heading, self._choices = heading, list(choices)
+
+    def content(self) -> ComposeResult:
+        yield OptionList(*(content(label) for label, _ in self._choices), compact=True)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.attempt(lambda: self._choices[event.option_index][1])
+
+
+class Confirm(Dialog):
+    BINDINGS = [("y", "agree"), ("n", "close")]
+    heading = "Are you sure?"
+    keys = "y yes · n no"
+
+    def __init__(self, question: str, then: Afterwards) -> None:
+        super().__init__()
+        self._question, self._then = question, then
+
+    def content(self) -> ComposeResult:
+        yield Static(content(self._question))
+
+    def action_agree(self) -> None:
+        self.attempt(lambda: self._then)

@@ -1,0 +1,58 @@
+"""The small dialogs that ask for settings, a distance or a value."""
+
+from collections.abc import Callable
+from functools import partial
+
+from sarsa_tui.errors import InputError
+from sarsa_tui.live.frame import Frame
+from sarsa_tui.numbers import short
+from sarsa_tui.settings import DECLARATIONS, Count, Number, Settings, parse
+from sarsa_tui.tui.dialogs import Afterwards, Field, Form, Prompt
+from sarsa_tui.tui.messages import Do
+from sarsa_tui.worlds.world import World
+
+
+def settings_form(
+    heading: str, world: World, settings: Settings, accept: Callable[[Settings], object]
+) -> Form:
+    """The settings of other rules and policies come last."""
+    names = dict.fromkeys([*settings.in_use, *DECLARATIONS])
+    fields = {name: Field.declared(DECLARATIONS[name], getattr(settings, name)) for name in names}
+
+    def parsed(texts: dict[str, str]) -> Afterwards:
+        new = settings.changed({k: text for k, text in texts.items() if text != fields[k].text})
+        world.start_for(new)  # refuses a start that is no state
+        return partial(accept, new)
+
+    return Form(heading, fields, parsed)
+
+
+def distance_prompt(frame: Frame) -> Prompt:
+    def parsed(text: str) -> Do:
+        text = text.strip().lower()
+        number, _, unit = text.rpartition(" ")
+        if number and "episodes".startswith(unit):
+            return Do("step", "episodes", parse("episodes", Count(), number))
+        if number and "back".startswith(unit):
+            if frame.other:
+                raise InputError("a comparison cannot go back")
+            return Do("back", parse("steps", Count(), number))
+        number = text.removesuffix("steps").removesuffix("step")
+        return Do("step", "steps", parse("steps", Count(), number))
+
+    if frame.other:
+        usual = "500 episodes" if frame.report.run.has_episodes else "1e5"
+        return Prompt("How far, for both?", "For example 5000, 1e6 or 500 episodes.", usual, parsed)
+    examples = "For example 5000, 1e6, 10M, 500 episodes or 1000 back."
+    return Prompt("How many steps?", examples, "1e6", parsed)
+
+
+def value_prompt(frame: Frame, pair: int) -> Prompt:
+    world = frame.world
+    state, action = world.state_names[world.pair_state[pair]], world.action_name(pair)
+
+    def parsed(text: str) -> Do:
+        return Do("set_value", state, action, parse("Q", Number(), text))
+
+    now = short(frame.now.q[pair], 12)
+    return Prompt(f"Q({state}, {action})", "A new value restarts the averages.", now, parsed)

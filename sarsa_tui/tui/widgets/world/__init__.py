@@ -1,0 +1,106 @@
+"""The world with the table's values in it: a grid, or else a graph."""
+
+from typing import Any
+
+from textual import events
+from textual.geometry import Offset, Size
+
+from sarsa_tui.analysis import sentences
+from sarsa_tui.analysis.figures import STATE_FIGURES
+from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting
+from sarsa_tui.tui.messages import Select
+from sarsa_tui.tui.themes import Span
+from sarsa_tui.tui.widgets.pane import Pane
+from sarsa_tui.tui.widgets.table import scrolled
+from sarsa_tui.tui.widgets.world.graph import GraphDrawing, graph_height
+from sarsa_tui.tui.widgets.world.grid import GridDrawing, GridLayout
+from sarsa_tui.tui.widgets.world.scene import EXACT_INK, Scene
+from sarsa_tui.worlds.world import World
+
+
+def size_needed(world: World, room: Size) -> Size:
+    """How much of this room a pane fills with the world, its border included."""
+    inside = Size(room.width - 2, room.height - 2)
+    if world.grid:
+        width, height = GridLayout.fitting(world.grid, inside).size
+    else:
+        width, height = max(24 * len(world.state_names), 40), graph_height(world, inside.width)
+    return Size(min(width + 2, room.width), min(height + 2, room.height))
+
+
+class WorldPane(Pane):
+    def __init__(self, label: str = "World", **options: Any) -> None:
+        super().__init__(**options)
+        self.label = label
+        self._drawn: GridDrawing | GraphDrawing | None = None
+        self._followed: object = None
+
+    def draw(self, canvas: Canvas) -> None:
+        scene = Scene(self.frame, self.selection)
+        if scene.world.grid:
+            self._drawn = self._scrolled_grid(canvas, scene)
+        else:
+            self.virtual_size, self._drawn = Size(0, 0), GraphDrawing(canvas, scene)
+        self._drawn.draw()
+        self.set_titles(self._title(scene), self._legend(scene, canvas.width - 4))
+
+    def explain(self, x: int, y: int) -> str | None:
+        state = self._drawn.state_at(x, y) if self._drawn else None
+        if state is None:
+            return None
+        report, figure = self.frame.report, STATE_FIGURES[self.selection.colouring]
+        name, why = report.world.state_names[state], sentences.explain_verdict(report, state)
+        return f"State {name} · {figure.label}: {figure.text(report, state)}\n{why}"
+
+    def on_click(self, event: events.Click) -> None:
+        place, drawn = event.get_content_offset(self), self._drawn
+        if place is None or drawn is None:
+            return
+        if self.selection.cursor and isinstance(drawn, GridDrawing):
+            if cell := drawn.cell_at(*place):
+                self.post_message(Select(cursor=cell))
+        elif (state := drawn.state_at(*place)) is not None:
+            self.post_message(Select(state=state))
+
+    def _scrolled_grid(self, canvas: Canvas, scene: Scene) -> GridDrawing:
+        """It follows the selection when that moves, and the wheel in between."""
+        world = scene.world
+        assert world.grid and world.cells is not None
+        layout = GridLayout.fitting(world.grid, self.size)
+        (across, down), (rows, columns) = layout.pitch, world.grid.shape
+        self.virtual_size = layout.size
+        first = Offset(-(-self.scroll_offset.x // across), -(-self.scroll_offset.y // down))
+        row, column = self.selection.cursor or world.cells[self.selection.state].tolist()
+        if self._followed != (followed := (world, row, column, canvas.width, canvas.height)):
+            self._followed = followed
+            first = Offset(
+                scrolled(first.x, column, columns, (canvas.width - layout.margin.width) // across),
+                scrolled(first.y, row, rows, (canvas.height - layout.margin.height) // down),
+            )
+            self.move_view(first.x * across, first.y * down)
+        return GridDrawing(canvas, scene, layout, first)
+
+    def _title(self, scene: Scene) -> list[Span]:
+        world, selection = scene.world, self.selection
+        details = ["time averages ⟨Q⟩" if selection.show_means else "values Q"]
+        if scene.colouring.values is not None:
+            details = [STATE_FIGURES[selection.colouring].label]
+        if world.grid and world.n_states > 99:
+            details.insert(0, "{}×{}".format(*world.grid.shape))
+        if isinstance(self._drawn, GraphDrawing) and len(self._drawn.cards) < len(
+            world.state_names
+        ):
+            details.append(f"{len(self._drawn.cards)} of {len(world.state_names):,} states")
+        return [(self.label, "strong"), *((f" · {it}", "dim") for it in details)]
+
+    def _legend(self, scene: Scene, width: int) -> list[Span]:
+        if scene.exact:
+            return [
+                ("↑" if scene.world.grid else "action", EXACT_INK),
+                (" where Q° prefers another", "theory"),
+            ]
+        legends = scene.colouring.legends
+        agent: list[Span] = [("● agent", "accent")] if scene.agent is not None else []
+        if agent and legends[0]:
+            agent.insert(0, "  ")
+        return list(first_fitting(width, [*legends[0], *agent], *legends))

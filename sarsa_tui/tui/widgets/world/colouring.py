@@ -1,0 +1,68 @@
+"""States coloured by their verdict or by a figure."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from sarsa_tui import numbers
+from sarsa_tui.analysis.figures import STATE_FIGURES, Scale
+from sarsa_tui.analysis.report import Report
+from sarsa_tui.analysis.verdicts import Verdict
+from sarsa_tui.arrays import Floats, Ints
+from sarsa_tui.tui.labels import MARKS, verdict_ink
+from sarsa_tui.tui.themes import HEAT_LEVELS, Span
+
+
+class Look(NamedTuple):
+    mark: str  # says the same as the shade, for those who see no colour
+    ink: str
+    shade: str
+
+
+class Colouring(NamedTuple):
+    values: Floats | None  # of the figure, if it is a number
+    levels: Ints  # for each state, an index into looks
+    looks: list[Look]
+    legends: list[list[Span]]  # from the longest to the shortest
+
+
+_VERDICT_LOOKS = [
+    Look(MARKS[it].replace("·", " "), f"{verdict_ink(it)} bold", verdict_ink(it)) for it in Verdict
+]
+_HEAT_LOOKS = [Look(mark, "text", f"heat{level}") for level, mark in enumerate("⡀⣀⣄⣤⣶⣿")]
+
+
+@lru_cache(maxsize=2)  # a comparison has two reports
+def colour_states(report: Report, key: str | None) -> Colouring:
+    """Without a key, all states look alike."""
+    if key is None:
+        return Colouring(
+            None, np.zeros(report.world.n_states, int), [Look(" ", "dim", "none")], [[]]
+        )
+    figure = STATE_FIGURES[key]
+    if figure.scale is None:
+        return Colouring(None, report.verdicts.verdict, _VERDICT_LOOKS, verdict_legends(report))
+    values, is_log = figure.of(report).astype(float), figure.scale is Scale.LOG
+    usable = values[np.isfinite(values) & ((values > 0) | (not is_log))]
+    low, high = (float(usable.min()), float(usable.max())) if len(usable) else (1.0, 1.0)
+    low = max(low, high * 1e-6) if is_log else low
+    edges = (np.geomspace if is_log else np.linspace)(low, high, HEAT_LEVELS + 1)[1:-1]
+    levels = np.where(np.isnan(values), HEAT_LEVELS, np.searchsorted(edges, values))
+    swatches = [(f"{look.mark} ", f"text on {look.shade}") for look in _HEAT_LOOKS]
+    legend: list[Span] = [f"{figure.format(low)} ", *swatches, f" {figure.format(high)}"]
+    legends = [[*legend, (" log scale", "dim")], legend] if is_log else [legend]
+    looks = [*_HEAT_LOOKS, Look(" ", "dim", "unvisited")]
+    return Colouring(values, levels, looks, legends if len(usable) else [[("no values", "dim")]])
+
+
+def verdict_legends(report: Report) -> list[list[Span]]:
+    """How many states have each verdict, with words and without."""
+    counts = [(it, numbers.count(count)) for it, count in report.verdicts.counts().items() if count]
+    return [
+        [
+            (wording.format("  " if place else "", MARKS[it], count, it.word), verdict_ink(it))
+            for place, (it, count) in enumerate(counts)
+        ]
+        for wording in ("{}{} {} {}", "{}{} {}")
+    ]
