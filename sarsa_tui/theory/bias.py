@@ -6,8 +6,15 @@ import numpy as np
 
 from sarsa_tui.arrays import Floats
 from sarsa_tui.settings import Settings
-from sarsa_tui.theory.policy import is_smooth, target_policy
 from sarsa_tui.worlds.world import World
+
+
+def inverse_temperature(settings: Settings) -> float:
+    """The β of π ∝ exp(β·Q); nan if it varies. Between flips, a ranking policy acts as β = 0."""
+    policy = settings.behaviour
+    if not policy.is_smooth:
+        return 0.0
+    return getattr(settings, policy.parameter) if policy.has_predictions else np.nan
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +36,8 @@ class LectureTerms:
 
 def lecture_terms(world: World, settings: Settings, mean: Floats, sigma: Floats) -> LectureTerms:
     """π is the policy that the rule evaluates. If that is (ε-)greedy, π′ and π″ are 0."""
-    pi = target_policy(world, settings, mean)
-    beta = settings.beta if is_smooth(settings) else 0.0
+    target = settings.target
+    pi, beta = target.behaviour.probabilities(world, target, mean), inverse_temperature(target)
     first = beta * pi * (1 - pi)
     second = beta * first * (1 - 2 * pi)
     with np.errstate(over="ignore"):

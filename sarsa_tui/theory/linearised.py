@@ -1,4 +1,4 @@
-"""The learner near one solution Q°: where it goes, how noisy δ is, and how errors spread."""
+"""The learner close to one solution Q°: where it goes, how noisy δ is, and how errors spread."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,19 +6,15 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
+from sarsa_tui.agents.policy import Policy
+from sarsa_tui.agents.weights import below_top
 from sarsa_tui.arrays import Floats, Ints
 from sarsa_tui.settings import Settings
-from sarsa_tui.theory.linear import Resolvent, Unsolved, by_state, transitions
+from sarsa_tui.theory.bellman import values_after
+from sarsa_tui.theory.linear import LinearSolver, Unsolved, by_state, transitions
 from sarsa_tui.theory.occupancy import NEVER, occupancy
-from sarsa_tui.theory.policy import (
-    advantage,
-    is_smooth,
-    policy,
-    target_policy,
-    value_slope,
-    values_after,
-)
 from sarsa_tui.theory.results import Solution
+from sarsa_tui.theory.work import Work
 from sarsa_tui.worlds.world import World
 
 
@@ -31,16 +27,16 @@ class Linearised:
     pi: Floats
     advantage: Floats  # Q° − V, under π
     occupancy: Floats
-    surprise: Floats  # for each outcome, the mean of δ
+    mean_delta: Floats  # for each outcome, the mean of δ
 
     # Over the reached pairs and states only.
     pairs: Ints
     states: Ints
-    d: Floats
+    d: Floats  # the occupancy
     v: Floats  # the variance of δ
     moves: csr_array  # γ·P
     slope: csr_array  # G
-    resolvent: Resolvent  # of G·γ·P
+    solve: LinearSolver  # x = b + G·γ·P·x
 
     @cached_property
     def state(self) -> Ints:
@@ -48,7 +44,7 @@ class Linearised:
         return np.searchsorted(self.states, self.world.pair_state[self.pairs])
 
     @cached_property
-    def choose(self) -> csr_array:
+    def policy(self) -> csr_array:
         """π, as reached states × reached pairs."""
         return by_state(self.world, self.pi)[self.states][:, self.pairs]
 
@@ -57,57 +53,72 @@ class Linearised:
         return self.moves @ (self.slope @ errors) - errors
 
     def response(self, source: Floats) -> Floats:
-        """−J⁻¹·source: how far a steady push on each δ moves the table."""
-        return source + self.moves @ self.resolvent(self.slope @ source)
+        """−J⁻¹·source: how far a constant added to each δ moves the table."""
+        return source + self.moves @ self.solve(self.slope @ source)
 
-    def everywhere(self, values: Floats) -> Floats:
+    def full_table(self, values: Floats) -> Floats:
         """A table over all pairs, from values for the reached ones."""
         table = np.full(self.world.n_pairs, np.nan)
         table[self.pairs] = values
         return table
 
 
-def linearise(world: World, settings: Settings, solution: Solution) -> Linearised:
+def linearise(world: World, settings: Settings, solution: Solution, work: Work) -> Linearised:
     finite = np.isfinite(solution.q)
     q = np.where(finite, solution.q, np.nanmin(solution.q))
     top = world.to_pairs(world.state_max(q))
     tied = np.where(solution.best, top, q)  # rounding must not break a tie
-    ranks = q if settings.softmax else solution.best * 1.0
-    pi = policy(world, settings, ranks)
+
+    def table_for(policy: Policy) -> Floats:
+        return q if policy.is_smooth else solution.best * 1.0
+
+    behaviour, target = settings.behaviour, settings.target
+    pi = behaviour.probabilities(world, settings, table_for(behaviour))
     pi[pi < NEVER] = 0
 
-    d = pi * world.to_pairs(occupancy(world, pi, world.start_for(settings), settings.max_steps))
+    start = world.start_for(settings)
+    d = pi * world.to_pairs(occupancy(world, pi, start, settings.max_steps, work))
     d[d < NEVER] = 0
     pairs, states = np.flatnonzero(d), np.flatnonzero(world.state_sum(d))
     if not finite[pairs].all():
         raise Unsolved("the agent gets to states that have no finite value")
 
-    if is_smooth(settings):
-        weights = value_slope(world, settings, q)
-    else:
-        weights = target_policy(world, settings, solution.best * 1.0)
+    weights = target.behaviour.slope(world, target, table_for(target.behaviour))
     slope, moves = by_state(world, weights), settings.gamma * transitions(world)[pairs]
     if d[pairs] @ moves @ abs(slope) @ (d == 0) > 1e-12:
         raise Unsolved("updates rely on values that are never updated themselves")
     slope, moves = slope[states][:, pairs], moves[:, states]
-    resolvent = Resolvent(slope @ moves)
+    solve = LinearSolver(slope @ moves, work)
     try:
-        resolvent.check_horizon()
+        solve.check_horizon()
     except Unsolved:
         raise Unsolved("the episode goes on undiscounted, so nothing pulls Q back") from None
 
-    lead = advantage(world, pi, tied)
-    surprise = _surprise(world, settings, q, np.nan_to_num(solution.value))
-    variance = surprise**2 + world.noise**2
-    if settings.algorithm == "sarsa":  # the other rules do not sample a′
-        variance += settings.gamma**2 * values_after(world, world.state_sum(pi * lead**2))
+    below = below_top(world, tied)  # so that a huge β has no rounding error to multiply
+    advantage = below - world.to_pairs(world.state_sum(pi * below))
+    mean_delta = _mean_delta(world, settings, q, np.nan_to_num(solution.value))
+    variance = mean_delta**2 + world.noise**2
+    if settings.rule.samples_next_action:
+        variance += settings.gamma**2 * values_after(world, world.state_sum(pi * advantage**2))
     v = world.over_outcomes(variance)[pairs]
     return Linearised(
-        world, settings, pi, lead, d, surprise, pairs, states, d[pairs], v, moves, slope, resolvent
+        world,
+        settings,
+        pi,
+        advantage,
+        d,
+        mean_delta,
+        pairs,
+        states,
+        d[pairs],
+        v,
+        moves,
+        slope,
+        solve,
     )
 
 
-def _surprise(world: World, settings: Settings, q: Floats, value: Floats) -> Floats:
+def _mean_delta(world: World, settings: Settings, q: Floats, value: Floats) -> Floats:
     terms = np.array(
         [world.reward, settings.gamma * values_after(world, value), -q[world.outcome_pair]]
     )

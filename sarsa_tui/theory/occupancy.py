@@ -7,16 +7,19 @@ from scipy.sparse.linalg import splu
 
 from sarsa_tui.arrays import Bools, Floats
 from sarsa_tui.theory.linear import Unsolved, by_state, transitions
+from sarsa_tui.theory.work import Work
 from sarsa_tui.worlds.world import World
 
 NEVER = 1e-150  # a smaller chance counts as 0, so that products of two stay in range
 _FOR_EVER = 10**12  # steps
 
 
-def occupancy(world: World, pi: Floats, start: Floats, max_steps: int = 0) -> Floats:
+def occupancy(world: World, pi: Floats, start: Floats, max_steps: int, work: Work) -> Floats:
     flow = by_state(world, pi) @ transitions(world)
     if max_steps:
-        visits = _visits_within(flow, start, min(max_steps, _FOR_EVER))
+        steps = min(max_steps, _FOR_EVER)
+        work.spend(steps.bit_length() * world.n_states**3 / 20)
+        visits = _visits_within(flow, start, steps)
     else:
         ending = world.state_sum(pi * world.over_outcomes(world.ends * 1.0))
         # One extra state stands for the restart, which keeps the matrix sparse.
@@ -41,11 +44,11 @@ def _stationary(chain: csr_array) -> Floats:
     """Inverse iteration, from the last state. Even the smallest shares keep their digits."""
     settled = _final_class(chain)
     inner = chain[settled][:, settled]
-    lazy = eye_array(inner.shape[0]) * (1 + 1 / _FOR_EVER) - inner
-    factors = splu(lazy.T.tocsc(), diag_pivot_thresh=0)
+    shifted = eye_array(inner.shape[0]) * (1 + 1 / _FOR_EVER) - inner
+    factors = splu(shifted.T.tocsc(), diag_pivot_thresh=0)
     share = np.zeros(inner.shape[0])
     share[-1] = 1
-    for _ in range(12):  # each round shrinks the trace of the first state by some ten digits
+    for _ in range(12):  # each round shrinks what is left of the first guess by some ten digits
         share = factors.solve(share / share.sum())
     shares = np.zeros(len(settled))
     shares[settled] = share

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from sarsa_tui.arrays import Bools, Floats, Ints
 
-# "Fluctuation ≪ gap" means that the best action leads by this many standard deviations.
+# At the critical η, the best action is predicted to lead by this many standard deviations.
 STABLE_MARGIN = 3.0
 
 
@@ -43,6 +43,7 @@ class Prediction:
     rival: Ints  # for each state, the pair that sets the margin, or −1
     critical_eta: Floats  # for each state, the η at which the margin is STABLE_MARGIN
     bias_term: Floats  # for each state
+    log_pi_variance: Floats  # for each state: how much a smooth policy itself fluctuates
     shift: Shift | None
     shift_note: str = ""  # why there is no shift, or why it cannot be trusted
 

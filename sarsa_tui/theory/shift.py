@@ -1,4 +1,4 @@
-"""Why the mean table misses Q°: three effects of order η, each a steady push c on δ.
+"""Why the mean table misses Q°: three effects of order η, each a constant source c added to δ.
 
     curvature   c = γ·P·B, from the bias term B
     lingering   c(x) = (J·W·Z)[x,x] / d(x), where W is how an error changes what is chosen
@@ -10,53 +10,53 @@ Z[y,x] counts the extra visits to x that follow from being in y now.
 import numpy as np
 
 from sarsa_tui.arrays import Floats
+from sarsa_tui.theory.bias import inverse_temperature
 from sarsa_tui.theory.linear import LONGEST_HORIZON, Unsolved, transitions
 from sarsa_tui.theory.linearised import Linearised
 from sarsa_tui.theory.results import Shift
 
 
-def shift(near: Linearised, covariance: Floats, bias_term: Floats) -> Shift:
-    if near.settings.max_steps:
+def shift(linear: Linearised, covariance: Floats, bias_term: Floats) -> Shift:
+    """At η = 1."""
+    if linear.settings.max_steps:
         raise Unsolved("the formula does not cover episodes that are cut")
-    if np.isnan(bias_term[near.states]).any():
-        raise Unsolved("at this β and η, softmax jumps rather than bends")
-    chain = _Chain(near)
-    curvature = near.moves @ bias_term[near.states]
-    lingering: Floats = np.zeros(len(near.d))
-    if near.settings.softmax:
-        relative = covariance - (near.choose @ covariance).T[:, near.state]
-        lingering = chain.push(relative * (near.settings.beta * near.d))
-    path = chain.push(near.settings.eta * near.d[:, None] * chain.update_with_next_pair())
-    return Shift(*(near.everywhere(near.response(c)) for c in (curvature, lingering, path)))
+    chain = _Chain(linear)
+    curvature = linear.moves @ bias_term[linear.states]
+    lingering: Floats = np.zeros(len(linear.d))
+    if beta := inverse_temperature(linear.settings):
+        relative = covariance - (linear.policy @ covariance).T[:, linear.state]
+        lingering = chain.source(relative * (beta * linear.d))
+    path = chain.source(linear.d[:, None] * chain.update_with_next_pair())
+    return Shift(*(linear.full_table(linear.response(c)) for c in (curvature, lingering, path)))
 
 
 class _Chain:
     """The walk among the reached pairs, with a restart after each episode."""
 
-    def __init__(self, near: Linearised) -> None:
-        self.near = near
+    def __init__(self, linear: Linearised) -> None:
+        self.linear = linear
         onward = self._next_state(1.0)
-        self.later_visits = onward @ self._extra_visits(near.choose @ onward)
+        self.later_visits = onward @ self._extra_visits(linear.policy @ onward)
 
-    def push(self, w: Floats) -> Floats:
+    def source(self, w: Floats) -> Floats:
         """(J·W·Z)[x,x] / d(x). W's rows sum to 0, so Z's columns matter only up to a constant."""
-        drift = self.near.drift(w)
-        later = np.einsum("xy,xy->x", drift, self.later_visits.T[self.near.state])
-        return drift.diagonal() / self.near.d + later
+        drift = self.linear.drift(w)
+        later = np.einsum("xy,xy->x", drift, self.later_visits.T[self.linear.state])
+        return drift.diagonal() / self.linear.d + later
 
     def update_with_next_pair(self) -> Floats:
         """E[δ·1{the next pair is y} given x]."""
-        near = self.near
-        joint = self._next_state(near.surprise) @ near.choose
-        if near.settings.algorithm == "sarsa":
-            joint += near.moves @ near.choose.multiply(near.advantage[near.pairs]).toarray()
+        linear = self.linear
+        joint = self._next_state(linear.mean_delta) @ linear.policy
+        if linear.settings.rule.samples_next_action:
+            joint += linear.moves @ linear.policy.multiply(linear.advantage[linear.pairs]).toarray()
         return joint
 
     def _next_state(self, weight: Floats | float) -> Floats:
-        near, world = self.near, self.near.world
-        ending = world.over_outcomes(world.ends * weight)[near.pairs]
-        restart = np.outer(ending, world.start_for(near.settings)[near.states])
-        return transitions(world, weight)[near.pairs][:, near.states].toarray() + restart
+        linear, world = self.linear, self.linear.world
+        ending = world.over_outcomes(world.ends * weight)[linear.pairs]
+        restart = np.outer(ending, world.start_for(linear.settings)[linear.states])
+        return transitions(world, weight)[linear.pairs][:, linear.states].toarray() + restart
 
     def _extra_visits(self, steps: Floats) -> Floats:
         """Z[s,t] / d(t) for the states.
@@ -64,9 +64,9 @@ class _Chain:
         Counting visits until the commonest state keeps rare states' digits, which the usual
         (I − K + 1·dᵀ)⁻¹ loses.
         """
-        d = np.bincount(self.near.state, self.near.d)
+        d = np.bincount(self.linear.state, self.linear.d)
         steps[:, d.argmax()] = 0
-        # The faint leak keeps the matrix regular where parts of the world hardly meet.
+        # The 1e-14 keeps the matrix invertible where parts of the world hardly meet.
         visits = np.linalg.inv((1 + 1e-14) * np.eye(len(d)) - steps.T).T
         if np.abs(visits).sum(axis=1).max() > LONGEST_HORIZON:
             raise Unsolved("the agent hardly ever passes between some parts of the world")

@@ -5,11 +5,12 @@ from types import SimpleNamespace
 import numpy as np
 from scipy.linalg import solve_continuous_lyapunov
 
-from sarsa_tui.theory.policy import policy, state_values
+from sarsa_tui.theory.bellman import state_values
 
 
 def dense_prediction(world, settings, q):
     n, state, gamma = world.n_pairs, world.pair_state, settings.gamma
+    policy = settings.behaviour.probabilities
     pi, value = policy(world, settings, q), state_values(world, settings, q)
     nudges = 1e-4 * np.eye(n)
 

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from sarsa_tui.theory.predict import predict
-from sarsa_tui.theory.solve import solve
+from sarsa_tui.theory.compute import compute_theory
 from sarsa_tui.worlds.build import Transitions, build_world
 from sarsa_tui.worlds.grid import PLAIN_TILES, Grid, Tile, grid_world
 from sarsa_tui.worlds.load import load_world
@@ -58,9 +57,9 @@ def solved(world, **changes):
     """The world, which may be given by name, its settings and its theory."""
     world = load_world(world) if isinstance(world, str) else world
     settings = world.about.settings.changed(changes)
-    return world, settings, solve(world, settings)
+    return world, settings, compute_theory(world, settings, predictions=False)
 
 
 def predicted(world, **changes):
-    world, settings, theory = solved(world, **changes)
-    return world, settings, predict(world, settings, theory)
+    world, settings, _ = solved(world, **changes)
+    return world, settings, compute_theory(world, settings)

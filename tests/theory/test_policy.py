@@ -5,9 +5,12 @@ from pytest import approx
 from sarsa_tui.settings import Settings
 from sarsa_tui.theory.bias import lecture_terms
 from sarsa_tui.theory.linear import transitions
-from sarsa_tui.theory.policy import policy
 from sarsa_tui.worlds.load import load_world
 from tests.theory.examples import table
+
+
+def policy(world, settings, q):
+    return settings.behaviour.probabilities(world, settings, q)
 
 
 def arms(count):

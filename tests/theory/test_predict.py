@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from sarsa_tui.theory.predict import predict
 from sarsa_tui.worlds.bundled import bundled_worlds
 from tests.theory.dense import dense_prediction
-from tests.theory.examples import grid, open_grid, predicted, random_world, solved, table
+from tests.theory.examples import grid, open_grid, predicted, random_world, table
 
 
 def only_prediction(world, **changes):
@@ -152,6 +151,9 @@ TRAP = table(("s", "safe", "end", 1), ("s", "risk", "trap", 5), ("trap", "risk",
     [
         ("bandit", {"eta_decay": 100}, "η decays"),
         ("bandit", {"epsilon_decay": 100}, "ε decays"),
+        ("bandit", {"algorithm": "sarsa-lambda"}, "no theory of the fluctuations under SARSA(λ)"),
+        ("bandit", {"omega": 3}, "under mellowmax"),
+        ("bandit", {"omega": 3, "algorithm": "q-learning"}, "under mellowmax"),
         ("jumps-5x5", {"gamma": 1}, "no exact solution"),
         ("cliff", {"max_steps": 3}, "never updated"),
         (open_grid(32), {}, "limit of 4,000"),
@@ -164,10 +166,7 @@ def test_a_prediction_that_does_not_apply_says_why(world, changes, reason):
     *_, theory = predicted(world, **changes)
     assert theory.predictions == (None,) * len(theory.solutions)
     assert reason in theory.prediction_note
-
-
-def test_a_prediction_can_be_cancelled():
-    assert predict(*solved("cliff"), cancelled=lambda: True).predictions == (None,)
+    assert theory.left_out is None
 
 
 @pytest.mark.parametrize("name", bundled_worlds())
@@ -176,11 +175,3 @@ def test_every_bundled_world_has_predictions_with_its_own_settings(name):
     assert prediction.occupancy.sum() == approx(1)
     assert np.array_equal(np.isfinite(prediction.sigma), prediction.occupancy > 0)
     assert np.array_equal(np.isfinite(prediction.shift.total), prediction.occupancy > 0)
-
-
-def test_a_long_corridor_is_given_up_after_a_few_products():
-    world, settings, theory = solved(grid("S" + "." * 498 + "+", step_reward=-0.04), gamma=1)
-    asked = []
-    theory = predict(world, settings, theory, cancelled=lambda: asked.append(1))
-    assert "travel too far" in theory.prediction_note
-    assert len(asked) < 20

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from sarsa_tui.theory.policy import backup
+from sarsa_tui.theory.bellman import backup
 from tests.theory.examples import grid, open_grid, random_world, solved, table
 
 
