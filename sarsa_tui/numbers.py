@@ -38,6 +38,16 @@ def small(value: float, width: int = 7) -> str:
     return text if len(text) <= width else fit(value, width)
 
 
+def signed(value: float) -> str:
+    """Two significant digits, with a plus sign above zero."""
+    return ("+" if value > 0 else "") + small(value)
+
+
+def chance(value: float) -> str:
+    """A probability, in five characters or so."""
+    return fit(value, 5) if value >= 0.001 or value == 0 else short(value, 1)
+
+
 def ladder(lowest: int, highest: int) -> list[float]:
     """1, 2, 5, 10 … from one power of ten to another."""
     steps = [float(f"{step}e{power}") for power in range(lowest, highest) for step in (1, 2, 5)]

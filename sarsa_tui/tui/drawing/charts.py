@@ -1,16 +1,13 @@
 """A histogram, labelled bars of either sign, and several curves on one plot."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from sarsa_tui.arrays import Floats
-from sarsa_tui.experiments.curves import MeanCurve, curve_limits
-from sarsa_tui.numbers import count, signed
+from sarsa_tui.numbers import signed
 from sarsa_tui.tui.drawing.canvas import Canvas
-from sarsa_tui.tui.drawing.plot import Axis, Plot
-from sarsa_tui.tui.themes import series
 
 
 def draw_histogram(canvas: Canvas, places: Floats, ink: str, edge: int = 0, tail: str = "") -> None:
@@ -46,26 +43,3 @@ def draw_bars(canvas: Canvas, bars: Sequence[Bar]) -> None:
             area.write(zero, y, "│", "dim")
         if pitch > 1:
             canvas.write(0, top + thickness, bar.remark, "dim")
-
-
-def draw_curves(canvas: Canvas, curves: Mapping[str, MeanCurve], x: Axis | None = None) -> None:
-    """Each curve is labelled with its key. Unless `x` is given, they run over time."""
-    drawn = [(series(n), name, it) for n, (name, it) in enumerate(curves.items()) if len(it.at)]
-    if not drawn:
-        return canvas.notice("Nothing to plot yet.")
-    last, low, high = curve_limits(list(curves.values()))
-    if x is None:
-        first = min(curve.at[0] for *_, curve in drawn)
-        is_long = last > 1000 and last > 20 * first
-        x = Axis(first if is_long else 0, max(last, 2), is_long, count)
-    plot = Plot(canvas, x, Axis.around(low, high))
-    row = (plot.y.high - plot.y.low) / max(plot.area.height, 1)
-    for ink, _, (at, mean, error) in drawn:
-        for n in np.flatnonzero(2 * error > row).tolist():  # the line covers a narrower band
-            plot.band(at[max(n - 1, 0)], at[n], mean[n] - error[n], mean[n] + error[n])
-        plot.line(at, np.maximum(mean, plot.y.low), ink)
-    for place, (ink, name, curve) in enumerate(drawn, 1):
-        # Staggered, because settled curves tend to end at the same height.
-        index = len(curve.at) * place // (len(drawn) + 1)
-        plot.label(curve.at[index], curve.mean[index], name, ink + " bold reverse")
-    return None
