@@ -1,0 +1,99 @@
+"""One look for all figures: large type, and no meaning that rests on colour alone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import wraps
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, ParamSpec
+
+from sarsa_tui.errors import InputError
+from sarsa_tui.numbers import count, short
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
+    from matplotlib.figure import Figure
+
+# Okabe and Ito's colours, which stay apart for colour-blind eyes.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
+GREY = "#666666"
+_MARKERS = "osD^vP<"
+_DASHES = ("-", "--", "-.", ":", (0, (6, 1, 1, 1, 1, 1)), (0, (9, 2)), (0, (2, 1)))
+_PANEL_INCHES = 6.4, 4.6  # half a slide is about this wide
+_STYLE: Any = {
+    "font.size": 14,
+    "axes.titlesize": "medium",
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "figure.titlesize": "medium",
+    "legend.fontsize": "small",
+    "legend.frameon": False,
+    "lines.linewidth": 1.8,
+    "text.parse_math": False,  # a name such as $5 or $x$ stays as it is
+    "text.usetex": False,
+}
+
+Arguments = ParamSpec("Arguments")
+
+
+def require_matplotlib() -> None:
+    if not find_spec("matplotlib"):
+        raise InputError("a plot needs matplotlib: install sarsa-tui[plot]")
+
+
+def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
+    """Applies the style while a figure is built, and leaves the user's own settings alone."""
+
+    @wraps(draw)
+    def draw_styled(*arguments: Arguments.args, **options: Arguments.kwargs) -> Figure:
+        require_matplotlib()
+        from matplotlib import rc_context
+
+        with rc_context(_STYLE):
+            return draw(*arguments, **options)
+
+    return draw_styled
+
+
+def new_figure(columns: float = 1, rows: float = 1) -> Figure:
+    """An empty figure with room for so many panels."""
+    from sarsa_tui.plots.inline import InlineFigure
+
+    width, height = _PANEL_INCHES
+    return InlineFigure(figsize=(width * columns, height * rows), layout="constrained")
+
+
+def look(index: int) -> dict[str, Any]:
+    """The colour, marker and dashes of one line among several."""
+    index %= len(COLOURS)
+    return {"color": COLOURS[index], "marker": _MARKERS[index], "linestyle": _DASHES[index]}
+
+
+def log_ticks(axis: Axis, write: Callable[[float], str] = short) -> None:
+    """Plain numbers on a logarithmic axis, in the place of matplotlib's mathtext."""
+    from matplotlib.ticker import LogLocator, NullFormatter
+
+    low, high = sorted(axis.get_view_interval())
+    multiples = (1, 2, 5) if high < 150 * low else (1,)
+    axis.set_major_locator(LogLocator(subs=multiples, numticks=7))
+    axis.set_major_formatter(lambda value, _: write(value))
+    axis.set_minor_formatter(NullFormatter())
+
+
+def eta_axis(axes: Axes) -> None:
+    """Call it after drawing, since the ticks depend on the range."""
+    axes.set(xscale="log", xlabel="learning rate η")
+    log_ticks(axes.xaxis)
+
+
+def brief_count(value: float) -> str:
+    """For a tick: 500, 2.5 k, 10 M."""
+    number, _, unit = count(value).partition(" ")
+    return f"{short(float(number))} {unit}" if unit else number
+
+
+def clipped(name: str, length: int = 18) -> str:
+    return name if len(name) <= length else name[: length - 1] + "…"
