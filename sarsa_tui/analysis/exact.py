@@ -9,6 +9,7 @@ import numpy as np
 from sarsa_tui.analysis.figures import PAIR_FIGURES, STATE_FIGURES, Figure
 from sarsa_tui.analysis.withheld import Withheld
 from sarsa_tui.arrays import Floats, Ints
+from sarsa_tui.display import Displayed
 from sarsa_tui.settings import Settings
 from sarsa_tui.theory.results import Prediction, Shift, Solution, Theory
 from sarsa_tui.worlds.assume import still_assumed
@@ -26,7 +27,7 @@ def full_theory(world: World, settings: Settings) -> Theory:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Exact:
+class Exact(Displayed):
     """`states` and `pairs` are dicts of numpy arrays, with nan where a figure does not exist."""
 
     world: World
@@ -34,9 +35,6 @@ class Exact:
     theory: Theory | None  # None while it is being computed
     which: int | None  # the solution that the figures refer to
     computed: dict[Figure, np.ndarray] = field(default_factory=dict, init=False)
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__} of {self.world.about.name}: see summary, states and pairs>"
 
     @property
     def solution(self) -> Solution | None:

@@ -68,6 +68,10 @@ def second_best(world: World, measured: Measured) -> Ints:
 
 def order(world: World, table: Floats) -> Ints:
     """All pairs, state by state, each state's from the highest value down."""
+    width = world.n_pairs // world.n_states
+    if (world.action_counts == width).all():  # several times as fast
+        places = np.argsort(-table.reshape(-1, width), kind="stable")
+        return (world.first_pair[:-1, None] + places).ravel()
     return np.lexsort((-table, world.pair_state))
 
 

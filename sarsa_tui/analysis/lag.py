@@ -33,7 +33,7 @@ def lags(world: World, settings: Settings, measured: Measured) -> Floats:
 def target_shares(world: World, settings: Settings, measured: Measured) -> Floats:
     """Each action's weight in the updates that lead to its state; 0 in a state without visits."""
     state_visits = world.to_pairs(world.state_sum(measured.visits))
-    if settings.algorithm == "q-learning":
+    if settings.rule.off_policy:
         return measured.greedy_share * (state_visits > 0)
     return measured.visits / np.maximum(state_visits, 1)
 

@@ -21,8 +21,7 @@ from sarsa_tui.analysis.verdicts import HOLDING, Verdict, Verdicts, judge, steps
 from sarsa_tui.analysis.withheld import Withheld
 from sarsa_tui.arrays import Floats, Ints
 from sarsa_tui.learning.run import Run
-from sarsa_tui.learning.window import joined
-from sarsa_tui.theory.policy import backup, is_top, policy, target_policy, uniform_share
+from sarsa_tui.theory.policy import backup
 from sarsa_tui.theory.results import Theory
 
 _PRACTICAL_STEPS = 10**9  # a state that needs more is not waited for unless it is asked about
@@ -57,6 +56,7 @@ class Report(Exact):
             "mean_return": self.run.mean_return(),
             "stable_share": self.stable_share,
             "flip_cost": self.flip_cost,
+            "diverged": self.verdicts.diverged,
             "verdicts": {v.word: count for v, count in counts.items() if v is not Verdict.NONE},
             "near_solution": self.which if self.solution else None,
         }
@@ -64,7 +64,7 @@ class Report(Exact):
     @property
     def stable_share(self) -> float:
         """The share of the window's steps that were spent in stable or tied states."""
-        if not self.measured.steps or self.settings.eta_decay:
+        if not self.measured.steps or self.verdicts.among(Verdict.NONE).any():
             return np.nan
         return self.share_of(self.measured.visits, *HOLDING)
 
@@ -79,7 +79,7 @@ class Report(Exact):
 
     @cached_property
     def flip_costs(self) -> Floats:
-        return flip_costs(self.run, self.solution)
+        return flip_costs(self.run, self.measured.visits, self.solution)
 
     @property
     def flip_cost(self) -> float:
@@ -91,8 +91,7 @@ class Report(Exact):
 
     @cached_property
     def steps_to_verdicts(self) -> Floats:
-        age = self.run.steps - self.run.window.opened
-        return steps_to_verdicts(self.verdicts, self.measured.steps, age)
+        return steps_to_verdicts(self.run, self.measured, self.verdicts)
 
     def steps_to_verdict(self, state: int | None = None) -> float:
         """About how many more steps this state needs, or else all that can be judged.
@@ -115,7 +114,7 @@ class Report(Exact):
     def prediction_withheld(self) -> Ints:
         if not self.prediction:
             return np.full(self.world.n_states, Withheld.UNAVAILABLE)
-        if self.settings.softmax:
+        if self.settings.behaviour.is_smooth:
             return self.error_withheld
         return withheld.unpredictable(self.verdicts, self.gaps)
 
@@ -128,20 +127,24 @@ class Report(Exact):
         world, settings, measured = self.world, self.run.settings_now, self.measured
         if not measured.samples:
             return np.zeros(world.n_states)
-        if settings.softmax:
-            seen = policy(world, settings, joined(self.run.window.recent_history()).tables)
-            distances = np.abs(seen - policy(world, settings, measured.mean)).mean(axis=0)
-            return world.state_sum(distances) / 2
-        elsewhere = world.state_sum(measured.greedy_share * ~is_top(world, measured.mean))
-        return np.abs(1 - uniform_share(world, settings)) * elsewhere
+        policy, mean = settings.behaviour, measured.mean
+        if policy.is_smooth:
+            at_mean = policy.probabilities(world, settings, mean)
+            parts = [part.tables for part in self.run.window.recent_history() if len(part.steps)]
+            distances = sum(
+                np.abs(policy.probabilities(world, settings, tables) - at_mean).sum(axis=0)
+                for tables in parts
+            )
+            return world.state_sum(distances) / (2 * sum(map(len, parts)))
+        elsewhere = world.state_sum(measured.greedy_share * (measured.lead > 0))
+        return np.abs(1 - policy.uniform_share(world, settings)) * elsewhere
 
     @cached_property
     def bias_terms(self) -> Floats:
         """For each pair."""
-        mean = self.measured.mean
-        bias = (
-            self.measured.weighted - target_policy(self.world, self.run.settings_now, mean) * mean
-        )
+        mean, target = self.measured.mean, self.run.settings_now.target
+        chances = target.behaviour.probabilities(self.world, target, mean)
+        bias = self.measured.weighted - chances * mean
         is_rounding = np.abs(bias) <= 1e-11 * np.abs(mean)
         return np.where(is_rounding | (self.measured.samples == 0), 0.0, bias)
 

@@ -8,14 +8,17 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from sarsa_tui import numbers
+from sarsa_tui.analysis.costs import cost_noise
 from sarsa_tui.analysis.exact import Exact
 from sarsa_tui.analysis.gaps import STABLE_FLIP_SHARE
 from sarsa_tui.analysis.report import Report
 from sarsa_tui.analysis.verdicts import HOLDING, JUDGED, Verdict, Wait
-from sarsa_tui.arrays import Ints
+from sarsa_tui.arrays import Bools, Ints
 from sarsa_tui.numbers import count, counted, percent, rough_count, short, small
-from sarsa_tui.settings import RULE_NAMES, Settings
+from sarsa_tui.settings import DECLARATIONS, Settings
 
+_USUAL = Settings()
+_FEWEST_FOR_AN_ESTIMATE = 5  # updates, below which the steps to a verdict are a wild guess
 _MOST_NAMES = 6  # of states, in one sentence
 _WAITS = {
     Wait.SAMPLES: "the window is still too short",
@@ -28,18 +31,22 @@ _WAITS = {
 
 
 def describe_settings(settings: Settings) -> list[str]:
-    """The settings that are always worth showing, and any other that is not the usual one."""
-    policy = f"β {short(settings.beta, 4)}" if settings.softmax else f"ε {short(settings.epsilon)}"
-    parts = [
-        f"η {short(settings.eta)}" + "↘" * (settings.eta_decay > 0),
-        policy + "↘" * (settings.epsilon_decay > 0 and not settings.softmax),
-        f"γ {short(settings.gamma, 6)}",
-    ]
-    if settings.algorithm != "sarsa":
-        parts.append(RULE_NAMES[settings.algorithm])
-    if settings.explore == "others" and not settings.softmax:
-        parts.append("explores others")
-    return parts
+    """η, the policy's parameter and γ, and whatever else is unusual about rule and policy."""
+
+    def named(name: str, digits: int) -> str:
+        value = getattr(settings, name)
+        if isinstance(value, str):
+            return f"{DECLARATIONS[name].label} {value}"
+        decays = getattr(settings, f"{name}_decay", 0) > 0
+        return f"{DECLARATIONS[name].label} {short(value, digits)}{'↘' if decays else ''}"
+
+    parameter, *others = settings.behaviour.parameters
+    parts = [named("eta", 3), named(parameter, 4), named("gamma", 6)]
+    if settings.algorithm != _USUAL.algorithm:
+        parts.append(settings.rule.title)
+    parts += [named(name, 4) for name in settings.rule.parameters]
+    unusual = [name for name in others if getattr(settings, name) != getattr(_USUAL, name)]
+    return parts + [named(name, 4) for name in unusual if not name.endswith("_decay")]
 
 
 def answer(report: Report) -> list[str]:
@@ -50,8 +57,8 @@ def answer(report: Report) -> list[str]:
 
 def describe_stability(report: Report) -> str:
     verdicts, total = report.verdicts, report.world.n_states
-    if report.settings.eta_decay:
-        return "η is decaying, so no state gets a verdict."
+    if verdicts.diverged or report.settings.eta_decay:
+        return _explain_no_verdict(report)
     if not verdicts.among(*JUDGED).any():
         return "No state can be judged yet."
     holding, tied = int(verdicts.among(*HOLDING).sum()), verdicts.counts()[Verdict.TIED]
@@ -80,27 +87,33 @@ def describe_waiting(report: Report) -> str:
     if not parts or not report.measured.steps:
         return ""
     text = f"Of {counted(report.world.n_states, 'state')}, {_listed(parts)}."
-    steps = report.steps_to_verdicts[report.verdicts.among(Verdict.SETTLING)]
-    if not len(steps) or np.isnan(steps).any():
+    steps = report.steps_to_verdicts[_has_estimate(report)]
+    if not len(steps):
         return text
-    enough = np.quantile(steps, 0.5, method="lower")
-    which = "it" if settling == 1 else "them" if enough == steps.max() else "half of those settling"
-    return f"{text} About {rough_count(enough)} more steps should judge {which}."
+    enough = np.quantile(steps, 0.5, method="higher")
+    judged = int((steps <= enough).sum())
+    return f"{text} At this rate, about {rough_count(enough)} more steps will settle {judged:,}."
 
 
 def describe_cost(report: Report) -> str:
     """Empty where there is no Q° to compare with, or nothing is judged."""
-    cost, settings = report.flip_cost, report.settings
-    if np.isnan(cost) or not report.verdicts.among(*JUDGED).any():
+    cost, settings, unit = report.flip_cost, report.settings, report.cost_unit
+    if not report.solution or np.isnan(cost) or not report.verdicts.among(*JUDGED).any():
         return ""
+    cause = "Fluctuations" if settings.behaviour.is_smooth else "Flips"
+    noise = cost_noise(report.run, report.measured.visits, report.solution)
+    if abs(cost) < 2 * noise:
+        return f"{cause} cost too little to measure: under {short(4 * noise, 1)} {unit}."
     if cost == 0:
-        return "Flips cost nothing."
-    of_settling = report.flip_costs[report.verdicts.among(Verdict.SETTLING)].sum()
-    cause = "Flips and unfinished learning" if of_settling > abs(cost) / 10 else "Flips"
-    text = f"{cause} cost {short(cost, 2)} {report.cost_unit}"
+        return f"{cause} cost nothing."
+    if report.flip_costs[report.verdicts.among(Verdict.SETTLING)].sum() > abs(cost) / 10:
+        cause += " and unfinished learning"
+    text = f"{cause} {'cost' if cost > 0 else 'gain'} {short(abs(cost), 2)} {unit}"
+    if settings.rule.off_policy:
+        return f"{text}, as valued by Q*."
     if settings.gamma == 1 and np.isfinite(report.start_value):
         return f"{text}, against a start value of {short(report.start_value)}."
-    return f"{text}, in discounted value."
+    return f"{text}, as valued by Q°."
 
 
 def count_verdicts(report: Report) -> list[tuple[Verdict, str]]:
@@ -134,7 +147,7 @@ def explain_verdict(report: Report, state: int, label: Callable[[int], str] | No
     if verdict is Verdict.UNVISITED:
         return "The agent has not been here during the window."
     if verdict is Verdict.NONE:
-        return "η is decaying, so there is no steady fluctuation to judge."
+        return _explain_no_verdict(report)
     if verdict is Verdict.SETTLING:
         return _explain_wait(report, state)
     if report.world.action_counts[state] == 1:
@@ -154,6 +167,12 @@ def explain_verdict(report: Report, state: int, label: Callable[[int], str] | No
     return f"{best} keeps first place: the fluctuation is smaller than the gap."
 
 
+def _explain_no_verdict(report: Report) -> str:
+    if report.verdicts.diverged:
+        return "The values have diverged: the updates overshoot. Start again with a lower η."
+    return "η is decaying, so there is no steady fluctuation to judge."
+
+
 def _explain_wait(report: Report, state: int) -> str:
     verdicts, steps = report.verdicts, report.steps_to_verdict(state)
     if verdicts.wait[state] == Wait.UPDATES:
@@ -162,9 +181,14 @@ def _explain_wait(report: Report, state: int) -> str:
         reason = f"{done} of {needed} updates of {_action_name(report, pair)}"
     else:
         reason = _WAITS[Wait(verdicts.wait[state])]
-    if np.isnan(steps):
+    if not _has_estimate(report)[state]:
         return f"Too early to say: {reason}."
-    return f"Too early to say: {reason}. It needs about {rough_count(steps)} more steps."
+    return f"Too early to say: {reason}. At this rate, about {rough_count(steps)} more steps."
+
+
+def _has_estimate(report: Report) -> Bools:
+    updates = report.measured.visits[report.verdicts.rarest]
+    return (report.steps_to_verdicts > 0) & (updates >= _FEWEST_FOR_AN_ESTIMATE)
 
 
 def _explain_tie(report: Report, state: int, tie: list[int]) -> str:
@@ -179,7 +203,9 @@ def _explain_tie(report: Report, state: int, tie: list[int]) -> str:
 
 def _state_cost(report: Report, state: int) -> str:
     cost = report.flip_costs[state]
-    return f" That costs {small(cost)} {report.cost_unit}." if cost > 0 else ""
+    if report.settings.behaviour.is_smooth or not cost > 0:  # a smooth policy loses without flips
+        return ""
+    return f" That costs {small(cost)} {report.cost_unit}."
 
 
 def theory_notes(report: Exact) -> list[str]:
@@ -251,7 +277,7 @@ def forecast(report: Exact) -> str:
     if not (weakest := first_to_go(report)):
         return theory.prediction_note or "No state has a rival action, so nothing can flip."
     eta, state = weakest
-    subject = "The ranking" if report.settings.softmax else "ε-greedy"
+    subject = "The ranking" if report.settings.behaviour.is_smooth else "ε-greedy"
     if eta == np.inf:
         return f"{subject} should be stable everywhere at any η."
     if eta > TRUSTED_ETA:

@@ -8,17 +8,22 @@ from typing import Any
 
 import numpy as np
 
+from sarsa_tui.agents.table import DIVERGED
 from sarsa_tui.analysis.gaps import STABLE_FLIP_SHARE as STABLE_FLIP_SHARE
 from sarsa_tui.analysis.gaps import Gaps
 from sarsa_tui.analysis.lag import lags
 from sarsa_tui.analysis.measure import Measured
 from sarsa_tui.arrays import Bools, Floats, Ints
+from sarsa_tui.learning.run import Run
 from sarsa_tui.settings import Settings
 from sarsa_tui.theory.results import Solution
 from sarsa_tui.worlds.world import World
 
 LONGEST_LAG = 1 / 6  # in windows
 _FEWEST_SAMPLES = 8
+# A large world is sampled rarely. Once a state has flipped, it takes this many samples to tell its
+# flip share from 1 %, unless several of them have caught it off already.
+_SAMPLES_AFTER_A_FLIP, _CAUGHT_OFF = 128, 3
 
 
 class Verdict(IntEnum):
@@ -29,7 +34,7 @@ class Verdict(IntEnum):
     TIED = 2
     STABLE = 3
     UNVISITED = 4
-    NONE = 5  # a decaying η has no steady fluctuation to judge
+    NONE = 5  # there is no steady fluctuation to judge: η decays, or the values have diverged
 
     @property
     def word(self) -> str:
@@ -65,6 +70,7 @@ class Verdicts:
     rarest: Ints  # the pair with the fewest updates, among those that are waited for
     lag: Floats  # the longest among those, in windows; nan until Q° is known
     updates_needed: int
+    diverged: bool
 
     def __getitem__(self, state: int) -> Verdict:
         return Verdict(self.verdict[state])
@@ -86,8 +92,7 @@ def judge(
     theory_pending: bool,
 ) -> Verdicts:
     needed = math.ceil(5 / settings.eta - 1e-9)  # a value forgets its past in about 1/η updates
-    explores = settings.softmax or settings.epsilon > 0
-    awaited = explores | (measured.greedy_share > 0)
+    awaited = settings.behaviour.explores(settings) | (measured.greedy_share > 0)
     updates = np.where(awaited, measured.visits, np.inf)
     rarest = world.best_pair(-updates)
     lag: Floats = np.full(world.n_states, np.nan)
@@ -97,7 +102,7 @@ def judge(
         lag = world.state_max(lags(world, settings, measured) * awaited)
     waits = {
         Wait.UPDATES: updates[rarest] < needed,
-        Wait.SAMPLES: measured.samples < _FEWEST_SAMPLES,
+        Wait.SAMPLES: _too_few_samples(measured, gaps),
         Wait.LEAD_MOVES: _lead_moves(world, measured),
         Wait.VALUE_MOVES: _value_moves(measured, gaps),
         Wait.UNLEARNT: _unlearnt(world, measured, solution, awaited),
@@ -105,15 +110,16 @@ def judge(
         Wait.THEORY: theory_pending,
     }
     wait = first_that_applies(waits, Wait.NOTHING, world.n_states)
+    diverged = bool(np.abs(measured.mean).max() + measured.sigma.max() > DIVERGED / 1e6)
     verdicts = {
         Verdict.UNVISITED: world.state_sum(measured.visits) == 0,
-        Verdict.NONE: settings.eta_decay > 0,
+        Verdict.NONE: settings.eta_decay > 0 or diverged,
         Verdict.SETTLING: wait != Wait.NOTHING,
         Verdict.UNSTABLE: ~gaps.holds,
         Verdict.TIED: world.state_sum(gaps.leading) > 1,
     }
     verdict = first_that_applies(verdicts, Verdict.STABLE, world.n_states)
-    return Verdicts(verdict, wait, rarest, lag, needed)
+    return Verdicts(verdict, wait, rarest, lag, needed, diverged)
 
 
 def first_that_applies(cases: Mapping[Any, Any], otherwise: int, size: int) -> Ints:
@@ -124,16 +130,25 @@ def first_that_applies(cases: Mapping[Any, Any], otherwise: int, size: int) -> I
     return result
 
 
-def steps_to_verdicts(verdicts: Verdicts, window: int, age: int) -> Floats:
+def steps_to_verdicts(run: Run, measured: Measured, verdicts: Verdicts) -> Floats:
     """For each state, about how many more steps it needs: 0 once judged, nan if none will do.
 
-    The window is half of `age`, the steps since it was opened, and a lag shrinks as it grows.
+    The window covers half of the steps since it was opened, and a lag shrinks as it grows.
     """
-    for_lag = 2 * window * verdicts.lag / LONGEST_LAG - age
+    age, schedule = run.steps - run.window.opened, run.window.schedule
+    window = measured.steps * verdicts.lag / LONGEST_LAG
+    if schedule.blocks * schedule.samples < _SAMPLES_AFTER_A_FLIP:
+        for_samples = _SAMPLES_AFTER_A_FLIP * schedule.longest_stride
+        window = np.maximum(window, np.where(verdicts.wait == Wait.SAMPLES, for_samples, 0))
     for_drift = np.where(verdicts.wait == Wait.LAG, age / 8, age / 2)
-    steps = np.ceil(np.maximum(for_lag, for_drift))
+    steps = np.ceil(np.maximum(2 * window - age, for_drift))
     unknown = np.where(verdicts.among(*JUDGED), 0, np.nan)
     return np.where(verdicts.among(Verdict.SETTLING), steps, unknown)
+
+
+def _too_few_samples(measured: Measured, gaps: Gaps) -> Bools:
+    in_doubt = (measured.flips > 0) & (gaps.off_share * measured.samples < _CAUGHT_OFF - 0.5)
+    return measured.samples < np.where(in_doubt, _SAMPLES_AFTER_A_FLIP, _FEWEST_SAMPLES)
 
 
 def _lead_moves(world: World, measured: Measured) -> Bools:
