@@ -1,6 +1,5 @@
 """Defaults for what a file leaves unsaid, under which SARSA learns the whole model."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +8,7 @@ from sarsa_tui.arrays import Bools, Floats
 from sarsa_tui.settings import DECLARATIONS, Settings
 from sarsa_tui.worlds import reach
 from sarsa_tui.worlds.build import Transitions, build_world
+from sarsa_tui.worlds.formats.text import first_few
 from sarsa_tui.worlds.world import About, Assumption, World
 
 EPISODE_LENGTH = 100
@@ -127,9 +127,3 @@ def still_assumed(world: World, settings: Settings) -> list[str]:
 
 def assuming(world: World, *assumptions: Assumption | str, **settings: object) -> World:
     return replace(world, about=world.about.assuming(*assumptions, **settings))
-
-
-def first_few(names: Sequence[str], separator: str = ", ") -> str:
-    """The first few names, for a message."""
-    more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
-    return separator.join(name[:40] for name in names[:5]) + more

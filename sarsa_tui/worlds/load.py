@@ -1,21 +1,31 @@
 """Open a world: by name, from a file of any format, from Gymnasium or from arrays."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from os.path import expanduser
 from pathlib import Path
 from typing import Any
 
-from sarsa_tui.errors import InputError, at, suggestion
+from sarsa_tui.errors import InputError, suggestion
 from sarsa_tui.worlds.assume import with_unreachable_goal_noted
 from sarsa_tui.worlds.bundled import bundled_worlds
-from sarsa_tui.worlds.formats import arrays, cassandra, cs747, gym, table, text_grid, toml
-from sarsa_tui.worlds.formats.text import Likeness
+from sarsa_tui.worlds.formats import (
+    array_files,
+    arrays,
+    cassandra,
+    cs747,
+    foreign,
+    gym,
+    json,
+    table,
+    text_grid,
+    toml,
+)
+from sarsa_tui.worlds.formats.text import Likeness, checked_file, full_path, read_text, reading
 from sarsa_tui.worlds.grid import PARAMETERS, grid_world, set_parameters
 from sarsa_tui.worlds.options import reading_options
 from sarsa_tui.worlds.world import About, World
 
-MAX_BYTES = 10**9
 _HEAD = 2**16  # so much of a file decides its format
 
 
@@ -24,19 +34,24 @@ class Format:
     """A binary format is shown the first bytes and given the path; the others get text."""
 
     likeness: Callable[[Any], Likeness]
-    read: Callable[[Any, About], World]
+    read: Callable[..., World]
+    options: tuple[str, ...] = ()  # the reading options that `read` takes
     is_binary: bool = False
 
 
 # Of two formats that a file is equally like, the earlier one is taken.
 FORMATS = {
-    "csv": Format(table.likeness, table.read),
+    "npz": Format(array_files.numpy_likeness, array_files.read_numpy, ("axes", "rewards"), True),
+    "mat": Format(array_files.matlab_likeness, array_files.read_matlab, ("axes",), True),
+    "json": Format(json.likeness, json.read, ("axes",)),
+    "csv": Format(table.likeness, table.read, ("rewards",)),
     "toml": Format(toml.likeness, toml.read),
     "cs747": Format(cs747.likeness, cs747.read),
     "cassandra": Format(cassandra.likeness, cassandra.read),
-    "grid": Format(text_grid.likeness, text_grid.read),
-    "npz": Format(arrays.likeness, arrays.read, is_binary=True),
+    "grid": Format(text_grid.likeness, text_grid.read, ("legend",)),
 }
+_FITS = {"format": "a file", "legend": "a text grid", "axes": "arrays P and R"}
+_FITS["rewards"] = "a table of transitions or an .npy file"
 
 
 def load_world(source: Any, **options: Any) -> World:
@@ -46,16 +61,11 @@ def load_world(source: Any, **options: Any) -> World:
     Whatever is wrong raises an InputError that begins with the source's name.
     """
     about = About(_name(source))
-    with at(about.name):
+    with reading(about.name):
         options = reading_options(options)
         parameters = {name: options.pop(name) for name in PARAMETERS if name in options}
-        try:
-            world = _with_parameters(_opened(source, about, options.get("format")), parameters)
-            return with_unreachable_goal_noted(world)
-        except OSError as error:
-            raise InputError(f"cannot be read: {error.strerror or error}") from None
-        except MemoryError:
-            raise InputError("there is not enough memory to load it") from None
+        world = _with_parameters(_opened(source, about, options), parameters)
+        return world if world is source else with_unreachable_goal_noted(world)
 
 
 def world_file(source: World | str | Path) -> Path | None:
@@ -66,8 +76,7 @@ def world_file(source: World | str | Path) -> Path | None:
         return None
     if str(source) in bundled_worlds() and not (isinstance(source, Path) and source.is_file()):
         return bundled_worlds()[str(source)]
-    # Unlike Path's method, this leaves a name such as ~draft.csv alone.
-    return Path(expanduser(source)).absolute()  # noqa: PTH111
+    return full_path(source)
 
 
 def _name(source: Any) -> str:
@@ -80,60 +89,73 @@ def _name(source: Any) -> str:
     return "arrays"
 
 
-def _opened(source: Any, about: About, format: str | None) -> World:
+def _opened(source: Any, about: About, options: dict[str, Any]) -> World:
     if isinstance(source, str | Path) and (path := world_file(source)):
-        return _read(path, replace(about, title=path.name, file=str(path)), format)
-    if format is not None:
-        raise InputError("a format can be chosen only for a file")
+        if not path.exists():
+            hint = suggestion(about.name, bundled_worlds())
+            raise InputError(f"no such file or bundled world{hint}")
+        about = replace(about, title=path.name, file=str(path))
+        return _read(checked_file(path), about, **options)
+    if isinstance(source, tuple | list) and len(source) == 2:
+        _refuse_others(options, ("axes",))
+        return arrays.array_world(source[0], source[1], replace(about, format="arrays"), **options)
+    _refuse_others(options, ())
     if isinstance(source, World):
         return source
     if isinstance(source, str):
         return gym.read(source.removeprefix("gym:"), about)
     if hasattr(source, "unwrapped"):
         return gym.environment_world(source, about)
-    if isinstance(source, tuple | list) and len(source) == 2:
-        return arrays.array_world(source[0], source[1], replace(about, format="arrays"))
     raise InputError("a world is a name, a path, a Gymnasium environment or a tuple (P, R)")
 
 
-def _read(path: Path, about: About, format: str | None) -> World:
-    if format is not None and format not in FORMATS:
-        raise InputError(f"the format must be one of {', '.join(FORMATS)}, not '{format}'")
-    if path.is_dir():
-        raise InputError("this is a folder, not a file")
-    if not path.exists():
-        raise InputError(f"no such file or bundled world{suggestion(about.name, bundled_worlds())}")
-    if not path.is_file():
-        raise InputError("this is not an ordinary file")
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"the file is past the limit of {MAX_BYTES // 10**9} GB")
+def _refuse_others(options: dict[str, Any], allowed: tuple[str, ...]) -> None:
+    for name in options:
+        if name not in allowed:
+            raise InputError(f"{name} can be set only for {_FITS[name]}")
+
+
+def _read(path: Path, about: About, format: str | None = None, **options: Any) -> World:
+    if format is not None:
+        if (chosen := FORMATS.get(format.lower())) is None:
+            raise InputError(f"the format must be one of {', '.join(FORMATS)}, not '{format}'")
+        return _read_as(chosen, path if chosen.is_binary else read_text(path), about, options)
 
     with path.open("rb") as file:
         head = file.read(_HEAD)
-    options = [FORMATS[format]] if format else list(FORMATS.values())
-    for option in options:
-        if option.is_binary and (format or option.likeness(head)):
-            return option.read(path, about)
-    text = _text(path, head)
-    if format:
-        return options[0].read(text, about)
-    scores = [0 if option.is_binary else option.likeness(text[:_HEAD]) for option in options]
-    if not any(scores):
-        raise InputError(f"this is none of the known formats ({', '.join(FORMATS)})")
-    return options[scores.index(max(scores))].read(text, about)
-
-
-def _text(path: Path, head: bytes) -> str:
-    if b"\0" in head:
-        raise InputError("not UTF-8 text: it is binary or UTF-16; save it as UTF-8")
+    for candidate in FORMATS.values():
+        if candidate.is_binary and candidate.likeness(head):
+            return _read_as(candidate, path, about, options)
+    likeness = Likeness.NONE
     try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"line {line}: not UTF-8 text; save the file as UTF-8") from None
-    if not text or text.isspace():
-        raise InputError("the file is empty")
-    return text
+        text = read_text(path)
+        chosen, likeness = _likeliest(text[:_HEAD], options)
+        return _read_as(chosen, text, about, options)
+    except InputError:
+        if likeness < Likeness.SURE and (diagnosis := foreign.diagnosis(head)):
+            raise InputError(diagnosis) from None
+        raise
+
+
+def _likeliest(head: str, options: dict[str, Any]) -> tuple[Format, Likeness]:
+    """An option such as a legend is a strong hint at the format that takes it."""
+    scores = {it: it.likeness(head) for it in FORMATS.values() if not it.is_binary}
+    hinted = [it for it in scores if options and options.keys() <= set(it.options)]
+    best = max(scores, key=lambda it: (scores[it], it in hinted))
+    is_numbers = best in (FORMATS["csv"], FORMATS["grid"]) and not re.search(r"[^\W\deE]", head)
+    if hinted and "axes" not in options and (scores[best] < Likeness.SURE or is_numbers):
+        best = hinted[0]
+    elif not scores[best]:
+        raise InputError(
+            f"this is none of the known formats ({', '.join(FORMATS)}); --format names one, "
+            "--legend explains a grid's symbols, and `sarsa-tui new FILE` writes a world to edit"
+        )
+    return best, scores[best]
+
+
+def _read_as(format: Format, content: Path | str, about: About, options: dict[str, Any]) -> World:
+    _refuse_others(options, format.options)
+    return format.read(content, about, **options)
 
 
 def _with_parameters(world: World, given: dict[str, Any]) -> World:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from sarsa_tui.errors import InputError, suggestion
 from sarsa_tui.settings import Choice, Declaration, Name, Number, parse
 
-MEANINGS = ("floor", "wall", "start", "goal", "pit", "cliff")
+ROLES = ("floor", "wall", "start", "goal", "pit", "cliff", "exit")
 AXES = {
     "ass": "(action, state, next state)",
     "sas": "(state, action, next state)",
@@ -18,17 +18,25 @@ AXES = {
 _ENTRY = re.compile(r"\s*?([^\s,=]+|[ ,=])\s*=\s*([^,=\s]+)\s*(?:,|\Z)")
 
 
-def legend_entries(text: str) -> dict[str, str | float]:
-    """What each symbol means: one of MEANINGS, or a reward. Raises ValueError."""
-    entries: dict[str, str | float] = {}
+class Meaning(NamedTuple):
+    role: str
+    reward: float | None = None  # in the place of the role's usual one
+
+
+def legend_entries(text: str) -> dict[str, Meaning]:
+    """Each meaning is a role, a reward (for floor) or 'role:reward'. Raises ValueError."""
+    entries: dict[str, Meaning] = {}
     position = 0
     while position < len(text.rstrip()):
         if not (entry := _ENTRY.match(text, position)):
             raise ValueError
         symbol, meaning = " " if entry[1] == "space" else entry[1], entry[2].lower()
+        role, _, reward = meaning.partition(":")
+        if role not in ROLES:
+            role, reward = "floor", meaning
         if symbol in entries:
             raise ValueError
-        entries[symbol] = meaning if meaning in MEANINGS else Number().parse(meaning)
+        entries[symbol] = Meaning(role, Number().parse(reward) if reward else None)
         position = entry.end()
     return entries
 
@@ -38,20 +46,18 @@ class Legend:
     """Text such as 'C=cliff,5=-20', or a mapping. It is kept as text, fit for a command line."""
 
     def parse(self, value: object) -> str:
-        pairs = value.items() if isinstance(value, Mapping) else legend_entries(str(value)).items()
-        text = ",".join(f"{'space' if symbol == ' ' else symbol}={it}" for symbol, it in pairs)
-        if not legend_entries(text):
+        if isinstance(value, Mapping):
+            value = ",".join(f"{'space' if key == ' ' else key}={it}" for key, it in value.items())
+        if not legend_entries(str(value)):
             raise ValueError
-        return text
+        return str(value)
 
     def __str__(self) -> str:
-        return f"like 'C=cliff,5=-20', giving each symbol a reward or one of {', '.join(MEANINGS)}"
+        return f"like 'C=cliff,5=-20', giving each symbol a reward or one of {', '.join(ROLES)}"
 
 
-@dataclass(frozen=True)
 class FileName(Name):
-    def __str__(self) -> str:
-        return "a file's name"
+    """A name that the command line's help shows as FILE."""
 
 
 READING = {

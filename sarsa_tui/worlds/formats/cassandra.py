@@ -23,6 +23,8 @@ MAX_OBSERVED = 100_000_000  # transitions × observations, where rewards depend 
 
 # A keyword and its fields. The words up to the next such head are the statement's data.
 _HEAD = re.compile(r"(?<!\S)(start\s++(?:in|ex)clude|[^\s:]++)((?:\s*+:\s*+[^\s:]++)++)")
+_COMMENT = re.compile(r"#.*")
+_LOOSE_SIGN = re.compile(r" (?<=[\s:][-+] ) *+(?=[\d.])")  # the spaces of "- 1"
 _LISTS = ("states", "actions", "observations")
 _PREAMBLE = (*_LISTS, "discount", "values", "start", "start include", "start exclude")
 _FULL = ("actions", "states", "states", "observations")
@@ -30,13 +32,15 @@ _AXES = {"T": _FULL[:3], "R": _FULL, "OO": _FULL, "O": ("actions", "states", "ob
 
 
 def likeness(head: str) -> Likeness:
-    if re.search(r"(?m)^[^#\n]*?\b(states|actions)\s*+:", head):
+    head = _COMMENT.sub("", head)
+    if re.search(r"\b(states|actions)\s*+:", head) and re.search(r"\bT[ \t]*+:[ \t]*+[\w*]", head):
         return Likeness.SURE
-    return Likeness.SOME if re.search(r"(?m)^(discount|T)\s*+:", head) else Likeness.NONE
+    is_like = re.search(r"(?m)\b(states|actions)\s*+:|^(discount|T)\s*+:", head)
+    return Likeness.SOME if is_like else Likeness.NONE
 
 
 def read(text: str, about: About) -> World:
-    text = re.sub(r"#.*", "", text)
+    text = _LOOSE_SIGN.sub("", _COMMENT.sub("", text))
     if not _HEAD.match(text, len(text) - len(text.lstrip())):
         place = line_at(text, len(text) - len(text.lstrip()))
         raise InputError(f"{place}: expected a statement such as 'discount: 0.9'")

@@ -1,90 +1,103 @@
-"""Where a table of transitions begins, how it is delimited and what its columns mean."""
+"""Where a table begins, how it is delimited and what its columns mean."""
 
 import csv
 import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
 from sarsa_tui.errors import InputError
-from sarsa_tui.worlds.formats.text import lines
+from sarsa_tui.worlds.formats.text import first_few, lines, quoted
 
-# In lower case, without spaces or underscores. Of two columns, the earlier name here wins.
-_NAMES = {
-    "state": "state idstatefrom fromstate statefrom currentstate from source s",
-    "action": "action idaction a",
-    "next state": "nextstate idstateto tostate stateto statenext newstate next to target "
-    "state' s' sprime snext nexts s2",
-    "probability": "probability transitionprobability prob proba pr p t",
-    "reward": "reward rewards r",
-    "cost": "cost",
-    "ends": "ends terminated done terminal isterminal",
-    "model": "idoutcome",
+DELIMITERS = ",;\t| "
+NUMBER = re.compile(r"\s*+[-+−]?[.,]?\d[-+\d.,/eE]*+ ?%?\s*+")
+_TOP_LINES = 100  # a header stands among so many
+
+# The headings that each field may have, as `plain_heading` gives them. The earlier one wins.
+HEADINGS = {
+    "state": "state idstatefrom fromstate statefrom currentstate from source s st",
+    "action": "action idaction a at",
+    "next_state": "nextstate idstateto tostate stateto statenext newstate next to target "
+    "state' s' sprime snext nexts s2 st1",
+    "reward": "reward rewards r rt1 rt",
+    "done": "ends terminated done terminal isterminal",
 }
-_DELIMITERS = ",;\t| "
-_TITLE_LINES = 100
-_NUMBER = re.compile(r"\s*+[-+−]?[.,]?\d[-+\d.,/eE]*+ ?%?\s*+")
 
 
 @dataclass(frozen=True)
 class Layout:
     delimiter: str
-    skipped_lines: int
-    columns: dict[str, int]
+    skipped_lines: int  # the header and all that stands above it
+    columns: dict[str, int]  # the place of each field that was found
     headings: list[str]  # blank in a table without a header
 
     @property
     def has_header(self) -> bool:
         return any(self.headings)
 
+    def require(self, fields: tuple[str, ...], advice: str) -> None:
+        """Refuses a header that lacks one of the fields, or has a field twice."""
+        place, words = f"line {self.skipped_lines}", list(map(plain_heading, self.headings))
+        if missing := [quoted(field) for field in fields if field not in self.columns]:
+            found = first_few([heading for heading in self.headings if heading], most=10)
+            cause = f"no column is called {' or '.join(missing)}; the header has {found}"
+            raise InputError(f"{place}: {cause}; {advice}")
+        for index in self.columns.values():
+            if words[index] and words.count(words[index]) > 1:
+                raise InputError(f"{place}: two columns are called {quoted(self.headings[index])}")
 
-def find_layout(text: str) -> Layout:
-    top = [line[:10_000] for line in islice(lines(text), _TITLE_LINES)]
-    splits = {mark: [_cells(line, mark) for line in top] for mark in _DELIMITERS}
-    headers = [
-        Layout(mark, index + 1, _columns(cells), cells)
-        for mark, rows in splits.items()
-        for index, cells in enumerate(rows)
-        if mark != " " or (len(cells) < 8 and not re.search("[#=:]", top[index]))
+
+def find_header(text: str, headings: Mapping[str, str]) -> Layout:
+    """The line that names the most fields or, if none names any, the first with most cells."""
+
+    def merit(layout: Layout) -> tuple[int, bool, int]:
+        is_spaced = layout.delimiter == " "
+        is_prose = is_spaced and len(layout.headings) > 2 * len(layout.columns)
+        is_comment = top[layout.skipped_lines - 1].startswith("#")
+        width = 0 if layout.columns or is_spaced else len(layout.headings)
+        return 0 if is_prose else len(layout.columns), not is_comment, width
+
+    top = top_lines(text)
+    layouts = [
+        Layout(mark, index, _columns(cells, headings), cells)
+        for mark in DELIMITERS
+        for index, cells in header_candidates(text, mark)
     ]
-    best = max(headers, key=lambda layout: len(layout.columns))
-    if len(best.columns) >= 3:
-        return best
-    for mark in _DELIMITERS[:3]:
-        rows = [cells for cells in splits[mark] if any(cells) and not is_comment(cells)]
-        if rows and all(map(_is_transition, rows[:5])):
-            columns = dict(zip(_NAMES, range(5), strict=False))
-            return Layout(mark, 0, columns, [""] * 5)
-    raise InputError(
-        "not a table of transitions: it needs a header with the columns "
-        "state, action, next_state, probability and reward"
-    )
+    return max(layouts, key=merit, default=Layout(",", 1, {}, [""]))
 
 
-def has_rows(text: str, layout: Layout) -> bool:
-    below = islice(lines(text), layout.skipped_lines, layout.skipped_lines + 10)
-    rows = [_cells(line[:10_000], layout.delimiter) for line in below]
-    return any(
-        len(cells) >= len(layout.columns) and any(map(_NUMBER.fullmatch, cells)) for cells in rows
-    )
+def header_candidates(text: str, mark: str) -> Iterator[tuple[int, list[str]]]:
+    """The number and the cells of each line near the top, read as a header."""
+    for index, line in enumerate(top_lines(text), 1):
+        if mark == " " and re.search("[=:]", line):
+            continue
+        if '"' not in line:  # the comma of Q(s,a) sets no cells apart
+            line = re.sub(r"\([^()]*\)", lambda found: found[0].replace(mark, "/"), line)
+        if any(cells := cells_of(re.sub(r"^# *", "", line) if mark == " " else line, mark)):
+            yield index, cells
+
+
+def top_rows(text: str, mark: str, skipped_lines: int = 0) -> dict[int, list[str]]:
+    """The first rows after the skipped lines, by line, without empty ones and comments."""
+    numbered = enumerate(top_lines(text, skipped_lines), skipped_lines + 1)
+    rows = {index: cells_of(line, mark) for index, line in numbered}
+    return {index: cells for index, cells in rows.items() if any(cells) and not is_comment(cells)}
+
+
+def top_lines(text: str, skipped_lines: int = 0) -> list[str]:
+    below = islice(lines(text), skipped_lines, skipped_lines + _TOP_LINES)
+    return [line[:10_000] for line in below]
 
 
 def is_comment(cells: list[str]) -> bool:
-    """Whether a row is a remark, and not a transition from a state such as '#1'."""
+    """Whether a row looks like a remark. A state may be called '#1'."""
     return cells[0].startswith("#") and (cells[0][1:2] in " #" or not any(cells[1:]))
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
-    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+def cells_of(line: str, mark: str) -> list[str]:
+    line = line.strip() if mark == " " else line
+    cells = next(csv.reader([line], delimiter=mark, skipinitialspace=True))
     return [cell.strip() for cell in cells]
-
-
-def _columns(headings: list[str]) -> dict[str, int]:
-    words = [plain_heading(heading) for heading in headings]
-    columns = {}
-    for field, names in _NAMES.items():
-        if found := [name for name in names.split() if name in words]:
-            columns[field] = words.index(found[0])
-    return columns
 
 
 def plain_heading(heading: str) -> str:
@@ -92,6 +105,35 @@ def plain_heading(heading: str) -> str:
     return re.sub(r"[(\[].*|[^\w']|_", "", re.sub("[′’]", "'", heading.lower()))
 
 
-def _is_transition(cells: list[str]) -> bool:
-    has_numbers = len(cells) == 5 and all(map(_NUMBER.fullmatch, cells[3:]))
-    return has_numbers and not {"_", ".", "#"} & set(cells)  # those make it a grid
+def _columns(cells: list[str], headings: Mapping[str, str]) -> dict[str, int]:
+    words = [plain_heading(cell) for cell in cells]
+    columns = {}
+    for field, names in headings.items():
+        if found := [name for name in names.split() if name in words]:
+            columns[field] = words.index(found[0])
+    return columns
+
+
+def headerless(text: str, fields_by_width: Mapping[int, tuple[str, ...]]) -> Layout | None:
+    """The layout of rows of names that end in numbers, if their width is one of those given."""
+    for mark in DELIMITERS:
+        rows = top_rows(text, mark)
+        first = next((index for index, cells in rows.items() if _is_row(cells)), 0)
+        titles = [cells for index, cells in rows.items() if index < first]
+        body = [_trimmed(cells) for index, cells in rows.items() if index >= first][:5]
+        if not first or any(any(cells[1:]) for cells in titles):  # a title fills one cell
+            continue
+        fields = fields_by_width.get(len(body[0]))
+        if fields and all(len(cells) == len(fields) and _is_row(cells) for cells in body):
+            columns = {field: index for index, field in enumerate(fields)}
+            return Layout(mark, first - 1, columns, [""] * len(fields))
+    return None
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    return cells[: max(index for index, cell in enumerate(cells) if cell) + 1]
+
+
+def _is_row(cells: list[str]) -> bool:
+    cells = _trimmed(cells)
+    return len(cells) > 1 and all(map(NUMBER.fullmatch, cells[3:] or cells[-1:]))

@@ -14,8 +14,8 @@ from sarsa_tui.worlds.assume import (
     world_with_defaults,
 )
 from sarsa_tui.worlds.build import Transitions, check_size
+from sarsa_tui.worlds.formats.dialects import FROZEN_LAKE
 from sarsa_tui.worlds.formats.text import numerals
-from sarsa_tui.worlds.formats.text_grid import FROZEN_LAKE
 from sarsa_tui.worlds.grid import PLAIN_TILES, Grid, Tile, grid_world
 from sarsa_tui.worlds.reach import can_end
 from sarsa_tui.worlds.world import About, World
@@ -84,8 +84,8 @@ def _transitions(env: Any) -> Transitions:
     check_size(len(env.P))
     table = [
         (state, action, following, probability, reward, ends)
-        for state, actions in _items(env.P)
-        for action, outcomes in _items(actions)
+        for state, actions in entries(env.P)
+        for action, outcomes in entries(actions)
         for probability, following, reward, ends in outcomes
     ]
     columns = np.array(table, float).reshape(-1, 6).T
@@ -101,7 +101,8 @@ def _transitions(env: Any) -> Transitions:
     )  # fmt: skip
 
 
-def _items(table: Any) -> Any:
+def entries(table: Any) -> Any:
+    """The keys and values of a dict, or the indices and items of a list."""
     return table.items() if hasattr(table, "items") else enumerate(table)
 
 

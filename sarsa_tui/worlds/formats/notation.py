@@ -1,5 +1,6 @@
 """Numbers as spreadsheets write them: 0,5 or 0.5, 1.000 or 1,000, 80% or 4/5."""
 
+import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,6 +11,7 @@ from sarsa_tui.arrays import Floats
 from sarsa_tui.errors import InputError
 from sarsa_tui.worlds.formats.text import number, quoted
 
+NOTHING = ("", "-", "–", "—", "n/a", "na", "nan", "none")  # ways to leave a cell blank
 _OTHER = {".": ",", ",": "."}
 _GROUPED = {
     mark: re.compile(rf"[-+−]?[1-9]\d{{0,2}}([{other}\s'’]\d{{3}})+([{mark}]\d*)?")
@@ -24,16 +26,15 @@ class Notation:
         self.mark = ""
         self.expects_comma = delimiter == ";"
 
-    def learn(self, probabilities: Sequence[str], others: Sequence[str]) -> None:
-        for cells in (probabilities, others):
-            if self.mark or not re.search("[.,]", "".join(cells)):
-                continue
-            for cell in map(str.strip, cells):
-                mark = max(_OTHER, key=cell.rfind)
-                may_group = cells is others and _GROUPED[_OTHER[mark]].fullmatch(cell)
-                if mark in cell and not may_group:
-                    self.mark = mark
-                    break
+    def learn(self, cells: Sequence[str], may_group: bool) -> None:
+        """`may_group`: whether the numbers can be large enough to have thousands set apart."""
+        if self.mark or not re.search("[.,]", "".join(cells)):
+            return
+        for cell in map(str.strip, cells):
+            mark = max(_OTHER, key=cell.rfind)
+            if mark in cell and not (may_group and _GROUPED[_OTHER[mark]].fullmatch(cell)):
+                self.mark = mark
+                return
 
     def column(self, cells: Sequence[str]) -> Floats:
         joined = "\n".join(cells)
@@ -45,7 +46,10 @@ class Notation:
         return np.array([self.value(cell) for cell in cells])
 
     def value(self, cell: str) -> float:
+        """nan if the cell is blank."""
         cell = cell.strip().strip('"')
+        if cell.lower() in NOTHING:
+            return math.nan
         if fraction := re.fullmatch(r"(-?\d{1,15}) ?/ ?([1-9]\d{0,14})", cell):
             return int(fraction[1]) / int(fraction[2])
         digits, mark = cell.removesuffix("%").rstrip(), self.mark or "."
@@ -57,5 +61,5 @@ class Notation:
         if re.fullmatch(r"[-+−\d.,eE]+", digits) and _OTHER[mark] in digits:
             raise InputError(f"{quoted(cell)} does not use this table's decimal mark, '{mark}'")
         if "_" in digits or not digits:
-            raise InputError(f"{quoted(cell)} is not a number" if cell else "a number is missing")
+            raise InputError(f"{quoted(cell)} is not a number")
         return number(digits.replace(mark, ".")) / (100 if cell.endswith("%") else 1)

@@ -5,78 +5,69 @@ import re
 import unicodedata
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from itertools import count, islice
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
-from sarsa_tui.arrays import Ints
+from sarsa_tui.arrays import Bools, Floats, Ints
 from sarsa_tui.errors import InputError
+from sarsa_tui.settings import LARGEST_VALUE
 from sarsa_tui.worlds.build import check_size
-from sarsa_tui.worlds.formats.columns import (
-    Layout,
-    is_comment,
-)
+from sarsa_tui.worlds.formats.columns import NUMBER, Layout, is_comment
 from sarsa_tui.worlds.formats.notation import Notation
-from sarsa_tui.worlds.formats.text import blocks, lines
+from sarsa_tui.worlds.formats.quoting import with_brackets_quoted, with_pairs_quoted
+from sarsa_tui.worlds.formats.text import blocks, lines, quoted
 
+BLANK = -1  # the code of a cell without a name
 _BATCH = 500  # rows handled at once: enough to leave the loops to C, few enough to stay in cache
-_NUMERIC = ("probability", "reward", "cost")
-_WHOLE = re.compile(r"-?\d+(\.0+)?")
+_SAME_NAMES = {"next_state": "state", "next_action": "action"}
+_FRACTIONS = ("probability", "eta")  # below 1, so that a mark in them cannot group thousands
+_WHOLE = re.compile(r"-?\d+(\.0+)?|-?\d\.\d+e\+\d\d")  # as pandas and numpy.savetxt write 3
+_ESCAPED = re.compile(r"^'(?=\s*[=+\-@])")  # how an export keeps a name from being a formula
+_TRUTH = dict.fromkeys(("1", "1.0", "true", "yes", "t", "y"), True)
+_TRUTH |= dict.fromkeys(("0", "0.0", "false", "no", "f", "n"), False)
 
 _Cells = Sequence[Sequence[str]]  # by column
 
 
 class Rows:
-    """The columns as arrays. Cells that are names are numbered as they are first seen."""
+    """The columns of a layout. Rows may end early where only `omissible` fields are left."""
 
-    def __init__(self, text: str, layout: Layout) -> None:
-        self.text, self.layout = text, layout
-        self.notation = Notation(layout.delimiter)
-        self.codes: dict[str, dict[str, int]] = {
-            field: defaultdict(count().__next__) for field in layout.columns
-        }
-        self.codes["next state"] = self.codes["state"]
-        self.n_rows = 0
-        marks = text.count(layout.delimiter) // (len(layout.headings) - 1)
-        check_size(0, min(marks, text.count("\n") - layout.skipped_lines))  # before the slow part
+    def __init__(
+        self, text: str, layout: Layout, numeric: Collection[str], omissible: Collection[str] = ()
+    ) -> None:
+        self.layout, self.n_rows = layout, 0
+        self.commented_rows = 0  # comments that would be sound rows without their #
+        mark, self._width = layout.delimiter, len(layout.headings)
+        self._numeric = [field for field in layout.columns if field in numeric]
+        self._fewest = 1 + max(it for field, it in layout.columns.items() if field not in omissible)
+        self._notation = Notation(mark)
+        self._codes: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(count().__next__))
+
+        body = text[sum(map(len, islice(lines(text), layout.skipped_lines))) :]
+        check_size(0, min(body.count(mark) // (self._width - 1), body.count("\n")))
+        body = with_brackets_quoted(body, mark)
+        self._body = with_pairs_quoted(body, layout, self._numeric)
+        self._has_pairs = self._body is not body
+        self._hash_names = _hash_names(self._body, mark)
+
         batches = []
         for cells, rows in self._batches():
             batches.append(self._converted(cells, rows))
-            check_size(len(self.codes["state"]) // 4, self.n_rows)  # spellings may yet merge
+            check_size(len(self._codes["state"]) // 4, self.n_rows)  # spellings may yet merge
         if not self.n_rows:
             raise InputError("the table has no rows")
-        filled = [batch for batch in batches if batch]
-        self.columns = {
-            field: np.concatenate([batch[field] for batch in filled]) for field in layout.columns
+        self._columns = {
+            field: np.concatenate([batch[field] for batch in batches if batch])
+            for field in layout.columns
         }
 
-    def _batches(self) -> Iterator[tuple[_Cells, Iterable[list[str]]]]:
-        """Some rows at a time: by column if all are equally long, and by row."""
-        text, mark, width = self.text, self.layout.delimiter, len(self.layout.headings)
-        start = sum(map(len, islice(lines(text), self.layout.skipped_lines)))
-        if mark != " " and text.find('"', start) < 0:  # then splitting is thrice as fast
-            for block in blocks(text, start):
-                yield _split(block, mark, width), (line.split(mark) for line in lines(block))
-            return
-        reader = self._reader()
-        try:
-            while rows := list(islice(reader, _BATCH)):
-                is_even = set(map(len, rows)) == {width}
-                yield list(zip(*rows, strict=True)) if is_even else [], rows
-        except csv.Error as error:
-            line = self.layout.skipped_lines + reader.line_num
-            raise InputError(f"line {line}: a quotation mark is out of place ({error})") from None
-
-    def _reader(self) -> Any:
-        body = islice(lines(self.text), self.layout.skipped_lines, None)
-        return csv.reader(body, delimiter=self.layout.delimiter, skipinitialspace=True, strict=True)
-
-    def _is_data(self, row: list[str]) -> bool:
-        cells = [cell.strip() for cell in row]
-        return any(cells) and cells != self.layout.headings and not is_comment(cells)
+    def __contains__(self, field: str) -> bool:
+        return field in self._columns
 
     def place(self, row: int) -> str:
         """Found by reading again, which spares every sound file the counting."""
@@ -85,67 +76,153 @@ class Rows:
             next(islice(filter(self._is_data, reader), row, None), None)
         return f"line {self.layout.skipped_lines + reader.line_num}"
 
-    def _converted(self, cells: _Cells, batch: Iterable[list[str]]) -> dict[str, Any]:
-        if cells and "#" not in "".join(cells[0]):
-            with suppress(InputError):
-                return self._arrays(cells)
-        rows = list(self._tidied(batch))
-        return self._arrays(list(zip(*rows, strict=True))) if rows else {}
+    def refuse(self, row: int, cause: str) -> NoReturn:
+        raise InputError(f"{self.place(row)}: {cause}")
 
-    def _tidied(self, batch: Iterable[list[str]]) -> Iterator[list[str]]:
-        """The rows that hold data, all equally long. Refuses the first faulty one."""
-        columns, width = self.layout.columns, len(self.layout.headings)
-        needed = max(columns.values()) + 1
-        for index, row in enumerate(filter(self._is_data, batch), self.n_rows):
-            try:
-                if len(row) < needed or "".join(row[width:]).strip():
-                    raise InputError(f"expected {width} cells, not {len(row)}")
-                for field in columns.keys() & _NUMERIC:
-                    self.notation.learn((), [row[columns[field]]])
-                    self.notation.value(row[columns[field]])
-            except InputError as error:
-                raise InputError(f"{self.place(index)}: {error}") from None
-            yield row[:needed]
+    def refuse_any(self, is_faulty: Bools, cause: str) -> None:
+        if is_faulty.any():
+            self.refuse(int(is_faulty.argmax()), cause)
 
-    def _arrays(self, cells: _Cells) -> dict[str, Any]:
-        named = {field: cells[index] for field, index in self.layout.columns.items()}
-        self.notation.learn(named.get("probability", ()), named.get("reward") or named["cost"])
-        arrays: dict[str, Any] = {
-            field: self.notation.column(named[field]) for field in _NUMERIC if field in named
-        }
-        for field, column in named.items():
-            if field not in _NUMERIC:
-                arrays[field] = array("I", list(map(self.codes[field].__getitem__, column)))
-        self.n_rows += len(cells[0])
-        return arrays
+    def numbers(self, field: str, may_be_blank: Bools | bool = False) -> Floats:
+        """A blank cell is nan."""
+        values = self._columns[field]
+        self.refuse_any(np.isnan(values) & ~np.asarray(may_be_blank), "a number is missing")
+        self.refuse_any(abs(values) > LARGEST_VALUE, f"numbers must be within ±{LARGEST_VALUE:g}")
+        return values
 
     def labels(self, *fields: str) -> tuple[list[str], list[Ints]]:
-        """The names in some columns, and each column as indices into them."""
-        spellings = [_tidy_name(cell) for cell in self.codes[fields[0]]]
-        if "." in "".join(spellings) and all(map(_WHOLE.fullmatch, spellings)):
-            spellings = [name.partition(".")[0] for name in spellings]  # pandas writes 3 as 3.0
-        names = list(dict.fromkeys(spellings))
+        """The names in some columns, and each column as indices into them, or BLANK."""
+        spellings = tidy_names(self._codes[_SAME_NAMES.get(fields[0], fields[0])])
+        names = list(filter(None, dict.fromkeys(spellings)))
         with suppress(ValueError):
             names = sorted(names, key=int)
-        index = dict(zip(names, count(), strict=False))
+        index = dict(zip(names, count(), strict=False)) | {"": BLANK}
         renumbered = np.array([index[name] for name in spellings])
-        columns = [renumbered[self.columns[field]] for field in fields]
-        for field, column in zip(fields, columns, strict=True):
-            if "" in index and field != "ends" and (column == index[""]).any():
-                raise InputError(f"{self.place(int(np.argmax(column == index[''])))}: no {field}")
+        columns = [renumbered[self._columns[field]] for field in fields]
+        if self._has_pairs and fields[0] == "state":
+            is_half = np.array([name.isdecimal() for name in [*names, ""]])[columns[0]]
+            self.refuse_any(is_half, "other rows seem to hold a state such as 0,1; quote them all")
         return names, columns
 
+    def flags(self, field: str) -> Bools:
+        """A blank cell is false."""
+        words, (column,) = self.labels(field)
+        for index, word in enumerate(words):
+            if word.lower() not in _TRUTH:
+                self.refuse_any(column == index, f"{quoted(word)} is neither true nor false")
+        return np.array([*(_TRUTH[word.lower()] for word in words), False])[column]
 
-def _tidy_name(cell: str) -> str:
-    name = cell.strip()
-    if name != cell:  # the csv module leaves the quotes on a cell that is padded with tabs
-        name = name.strip('"')
-    return unicodedata.normalize("NFC", name)
+    def _batches(self) -> Iterator[tuple[_Cells, Iterable[list[str]]]]:
+        """Some rows at a time: by column if all are equally long, and by row."""
+        mark, width = self.layout.delimiter, self._width
+        if mark != " " and '"' not in self._body:  # then splitting is thrice as fast
+            for block in blocks(self._body):
+                yield _split(block, mark, width), (line.split(mark) for line in lines(block))
+            return
+        reader = self._reader()
+        filled = filter(None, reader)
+        try:
+            while rows := list(islice(filled, _BATCH)):
+                is_even = set(map(len, rows)) == {width}
+                yield list(zip(*rows, strict=True)) if is_even else [], rows
+        except csv.Error as error:
+            line = self.layout.skipped_lines + reader.line_num
+            raise InputError(f"line {line}: a quotation mark is out of place ({error})") from None
+
+    def _reader(self) -> Any:
+        mark = self.layout.delimiter
+        return csv.reader(lines(self._body), delimiter=mark, skipinitialspace=True, strict=True)
+
+    def _is_data(self, row: list[str]) -> bool:
+        cells = [cell.strip() for cell in row]
+        if not any(cells) or cells == self.layout.headings:
+            return False
+        return not is_comment(cells) or (cells[0] in self._hash_names and any(cells[1:]))
+
+    def _converted(self, cells: _Cells, batch: Iterable[list[str]]) -> dict[str, Any]:
+        """The batch's arrays. Only a batch with something unusual in it is read row by row."""
+        if cells and "#" not in "".join(cells[0]):
+            with suppress(InputError):
+                numbers = self._numbers(cells)
+                if not np.isnan(list(numbers.values())).all(axis=0).any():  # no empty row
+                    return numbers | self._names(cells)
+        if not (rows := list(self._tidied(batch))):
+            return {}
+        cells = list(zip(*rows, strict=True))
+        try:
+            return self._numbers(cells) | self._names(cells)
+        except InputError:
+            for index, row in enumerate(rows, self.n_rows):
+                try:
+                    self._numbers([[cell] for cell in row])
+                except InputError as error:
+                    self.refuse(index, str(error))
+            raise
+
+    def _tidied(self, batch: Iterable[list[str]]) -> Iterator[list[str]]:
+        """The rows that hold data, all equally long."""
+        index, width = self.n_rows, self._width
+        for row in batch:
+            if not self._is_data(row):
+                self.commented_rows += self._has_numbers(row)
+                continue
+            if len(row) < self._fewest:
+                self.refuse(index, f"expected {width} cells, not {len(row)}")
+            if "".join(row[width:]).strip():
+                advice = f"a cell that holds {quoted(self.layout.delimiter)} needs quotation marks"
+                self.refuse(index, f"expected {width} cells, not {len(row)}; {advice}")
+            yield row[:width] + [""] * (width - len(row))
+            index += 1
+
+    def _has_numbers(self, row: list[str]) -> bool:
+        places = (self.layout.columns[field] for field in self._numeric)
+        return len(row) >= self._fewest and all(NUMBER.fullmatch(row[it]) for it in places)
+
+    def _numbers(self, cells: _Cells) -> dict[str, Any]:
+        named = {field: cells[self.layout.columns[field]] for field in self._numeric}
+        for field, column in named.items():
+            self._notation.learn(column, may_group=field not in _FRACTIONS)
+        return {field: self._notation.column(column) for field, column in named.items()}
+
+    def _names(self, cells: _Cells) -> dict[str, Any]:
+        """Names are numbered as they are first seen."""
+        self.n_rows += len(cells[0])
+        return {
+            field: array("I", list(map(self._code_of(field), cells[index])))
+            for field, index in self.layout.columns.items()
+            if field not in self._numeric
+        }
+
+    def _code_of(self, field: str) -> Any:
+        return self._codes[_SAME_NAMES.get(field, field)].__getitem__
+
+
+def _hash_names(body: str, mark: str) -> set[str]:
+    """The cells that begin with # but cannot be comments, being quoted or not first in a row."""
+    if "#" not in body:
+        return set()
+    mark = re.escape(mark)
+    found = re.findall(rf'"(#[^"\n]*)"|[^{mark}\n#]{mark} *(#[^{mark}\n]*)', body)
+    return {"".join(groups).strip() for groups in found} - {"#"}
+
+
+def tidy_names(cells: Iterable[str]) -> list[str]:
+    # The csv module leaves the quotes on a cell that is padded with tabs.
+    names = [name if (name := cell.strip()) == cell else name.strip('"') for cell in cells]
+    joined = "".join(names)
+    if not joined.isascii():
+        names = [unicodedata.normalize("NFC", name) for name in names]
+    if "'" in joined:
+        names = [_ESCAPED.sub("", name) for name in names]
+    filled = list(filter(None, names))
+    if "." in joined and all(_WHOLE.fullmatch(it) and float(it).is_integer() for it in filled):
+        names = [name and f"{Decimal(name):.0f}" for name in names]
+    return names
 
 
 def _split(block: str, mark: str, width: int) -> _Cells:
     """The columns of some lines without quotes; none unless every line has `width` cells."""
-    block = block.rstrip("\n") + "\n"
+    block = block.replace("\n\n", "\n").strip("\n") + "\n"
     *flat, _ = block.replace("\n", f"{mark}\n{mark}").split(mark)
     *columns, ends = (flat[index :: width + 1] for index in range(width + 1))
     return columns if ends == ["\n"] * block.count("\n") else []

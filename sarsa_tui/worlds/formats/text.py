@@ -1,12 +1,17 @@
-"""What the readers of text share: lines, numbers and places."""
+"""What the readers share: files, lines, numbers and places."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from enum import IntEnum
 from itertools import chain
+from os.path import expanduser
+from pathlib import Path
 
-from sarsa_tui.errors import InputError
+from sarsa_tui.errors import InputError, at
 from sarsa_tui.settings import LARGEST_VALUE
+
+MAX_BYTES = 10**9
 
 
 class Likeness(IntEnum):
@@ -17,13 +22,66 @@ class Likeness(IntEnum):
     SURE = 2
 
 
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Whatever goes wrong in reading a file becomes an InputError that begins with its name."""
+    with at(name):
+        try:
+            yield
+        except OSError as error:
+            raise InputError(f"cannot be read: {error.strerror or error}") from None
+        except MemoryError:
+            raise InputError("there is not enough memory to load it") from None
+
+
+@contextmanager
+def text_file(name: str | Path) -> Iterator[str]:
+    with reading(str(name)):
+        yield read_text(checked_file(name))
+
+
+def full_path(name: str | Path) -> Path:
+    # Unlike Path's method, this leaves a name such as ~draft.csv alone.
+    return Path(expanduser(name)).absolute()  # noqa: PTH111
+
+
+def checked_file(name: str | Path) -> Path:
+    path = full_path(name)
+    if path.is_dir():
+        raise InputError("this is a folder, not a file")
+    if not path.exists():
+        raise InputError("no such file")
+    if not path.is_file():
+        raise InputError("this is not an ordinary file")
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"the file is past the limit of {MAX_BYTES // 10**9} GB")
+    return path
+
+
+def read_text(path: Path) -> str:
+    binary = "not UTF-8 text: it is binary or UTF-16; save it as UTF-8 text, such as CSV"
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        if b"\0" in error.object:
+            raise InputError(binary) from None
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"line {line}: not UTF-8 text; save the file as UTF-8") from None
+    if "\0" in text:
+        raise InputError(binary)
+    if not text or text.isspace():
+        raise InputError("the file is empty")
+    return text
+
+
 def lines(text: str) -> Iterator[str]:
     """The lines with their ends, without a second copy of the whole text."""
     return chain.from_iterable(map(io.StringIO, blocks(text)))
 
 
-def blocks(text: str, start: int = 0) -> Iterator[str]:
+def blocks(text: str) -> Iterator[str]:
     """Runs of whole lines, small enough to stay in the processor's cache."""
+    start = 0
     while start < len(text):
         stop = text.find("\n", start + 2**15) + 1 or len(text)
         yield text[start:stop]
@@ -38,6 +96,12 @@ def line_at(text: str, position: int) -> str:
 def quoted(word: object) -> str:
     text = str(word)
     return f"'{text}'" if len(text) <= 40 else f"'{text[:40]}…'"
+
+
+def first_few(names: Sequence[str], separator: str = ", ", most: int = 5) -> str:
+    """The first few names, for a message."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return separator.join(name[:40] for name in names[:most]) + more
 
 
 def number(word: str) -> float:

@@ -45,11 +45,12 @@ _NAMES = ("state", "action", "next")
 ROW_DEFAULTS = {"probability": 1.0, "reward": 0.0, "noise": 0.0, "ends": False}
 _ROW = dict.fromkeys(_NAMES, "a name") | dict.fromkeys(ROW_DEFAULTS, "a number")
 _ROW["ends"] = "true or false"
-_OTHER_WORDS = {"discount": "gamma", "grid": "map", "next_state": "next", "p": "probability"}
+SYNONYMS = {"discount": "gamma", "grid": "map", "next_state": "next", "p": "probability"}
+SYNONYMS |= {"prob": "probability", "done": "ends", "terminated": "ends"}
 
 # Strings and comments are matched too, so that nothing inside them is taken for a key.
 _KEY = re.compile(
-    r"""(?s:"{3}.*?"{3}|'{3}.*?'{3})|#.*|("(?:\\.|[^"\\\n])*+"|'.*?'|[\w-]++)([ \t]*+[=.\]])?"""
+    r"""(?s:"{3}.*?"{3}|'{3}.*?'{3})|#.*|("(?:\\.|[^"\\\n])*+"|'.*?'|[\w-]++)([ \t]*+[=:.\]])?"""
 )
 
 
@@ -62,8 +63,12 @@ class _Fault(InputError):
 
 
 def likeness(head: str) -> Likeness:
+    if re.search(
+        r"""(?m)^[ \t]*+(["']?(map|grid|transitions)["']?[ \t]*+=|\[\[transitions)""", head
+    ):
+        return Likeness.SURE
     found = re.search(r"""(?m)^[ \t]*+(["']?\w++["']?[ \t]*+=|\[\[?[a-z]\w++\])""", head)
-    return Likeness.SURE if found else Likeness.NONE
+    return Likeness.SOME if found else Likeness.NONE
 
 
 def read(text: str, about: About) -> World:
@@ -72,8 +77,13 @@ def read(text: str, about: About) -> World:
         file = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"not valid TOML: {error}") from None
+    return world_of(file, replace(about, format="TOML", toml=text), text)
+
+
+def world_of(file: dict[str, Any], about: About, text: str) -> World:
+    """The world that the keys of a file describe. The text gives a mistake its line."""
     try:
-        return _world(file, replace(about, format="TOML", toml=text), text)
+        return _world(file, about, text)
     except _Fault as fault:
         raise InputError(f"{_line_of(text, fault.key, fault.repeat)}{fault}") from None
 
@@ -135,7 +145,7 @@ def _unknown(key: str, known: Iterable[str]) -> str:
         return f"'{key}' belongs at the top of the file, above the first [table]"
     if key in DECLARATIONS:
         return f"'{key}' belongs under [learning]"
-    return f"unknown key {quoted(key)}{suggestion(_OTHER_WORDS.get(key, key[:40]), known)}"
+    return f"unknown key {quoted(key)}{suggestion(SYNONYMS.get(key, key[:40]), known)}"
 
 
 def _items(file: dict[str, Any], key: str, kind: str) -> list[Any]:

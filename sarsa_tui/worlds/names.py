@@ -1,0 +1,59 @@
+"""Matching the names that people type to the states and actions of a world."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from sarsa_tui.arrays import Ints
+from sarsa_tui.errors import InputError
+from sarsa_tui.worlds.moves import ARROWS
+from sarsa_tui.worlds.world import World
+
+_COMPASS = {"up": "north", "right": "east", "down": "south", "left": "west"}
+
+
+def find_states(world: World, names: Sequence[str]) -> Ints:
+    """Indices into `world.state_names`, terminal states included; −1 for an unknown name."""
+    return _find(names, world.state_index, {})
+
+
+def find_actions(world: World, names: Sequence[str]) -> Ints:
+    """Indices into `world.action_names`; −1 for an unknown name."""
+    exact = {name: index for index, name in enumerate(world.action_names)}
+    moves = exact.items() if world.grid else ()
+    return _find(names, exact, {it: index for name, index in moves for it in _nicknames(name)})
+
+
+def refuse_near_twins(names: Sequence[str]) -> None:
+    """Without a world to ask, 'Right' and 'right' may be one name or two."""
+    seen: dict[str, str] = {}
+    for name in names:
+        if (twin := seen.setdefault(_plain(name), name)) != name:
+            raise InputError(f"'{twin}' and '{name}' may be the same; spell them alike")
+
+
+def _find(names: Sequence[str], exact: Mapping[str, int], nicknames: Mapping[str, int]) -> Ints:
+    if all(name in exact for name in names):
+        return np.array([exact[name] for name in names], int)
+    plain = {name: _plain(name) for name in exact}
+    uses = Counter(plain.values())
+    loose = {**nicknames, **{it: exact[name] for name, it in plain.items() if uses[it] == 1}}
+    return np.array([exact.get(name, loose.get(_plain(name), -1)) for name in names], int)
+
+
+def _plain(name: str) -> str:
+    """'(0, 1)' is '0,1', and 'Up-Right' is 'upright'."""
+    name = re.sub(r"(?<=\d)\s+(?=\d)", ",", name.casefold())
+    return re.sub(r"[\s()\[\]]|(?<=[^\W\d])[-_](?=[^\W\d])", "", name)
+
+
+def _nicknames(move: str) -> list[str]:
+    """For up-right: ↗, northeast, ne and ur."""
+    ways = move.split("-")
+    if not _COMPASS.keys() >= set(ways):
+        return [ARROWS[move]]
+    compass = [_COMPASS[way] for way in ways]
+    initials = ("".join(word[0] for word in words) for words in (ways, compass))
+    return [ARROWS[move], "".join(compass), *initials]
