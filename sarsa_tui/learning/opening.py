@@ -1,6 +1,7 @@
 """From what the user names to a run."""
 
 from dataclasses import replace
+from numbers import Number
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from sarsa_tui.files import stamp
 from sarsa_tui.learning.archive import is_archive
 from sarsa_tui.learning.run import Run
 from sarsa_tui.learning.saving import load_run
-from sarsa_tui.settings import TWO_POLICIES, Settings
+from sarsa_tui.settings import Settings, refuse_two_policies
 from sarsa_tui.worlds.assume import with_unreachable_goal_noted
 from sarsa_tui.worlds.load import load_world, world_file
 from sarsa_tui.worlds.options import READING, reading_options
@@ -22,10 +23,16 @@ def open_world(source: Any, **options: Any) -> tuple[World, Settings]:
 
 
 def open_run(source: Any, **options: Any) -> Run:
-    """A new run, or a saved one. To a saved one, the options are a change of settings."""
+    """A new run, or a saved one. To a saved one, the options are a change of settings.
+
+    Here `q0` may also be a whole table, as an array or a mapping.
+    """
+    table = options.pop("q0") if _is_table(options.get("q0")) else None
     world, settings, saved = _opened(source, options)
     if not saved:
-        return Run(world, settings)
+        return Run(world, settings, q=table)
+    if table is not None:
+        raise InputError(f"{source}: a saved run has its own table, so q0 cannot be set")
     for name in ("seed", "q0"):
         if getattr(settings, name) != (old := getattr(saved.settings, name)):
             raise InputError(f"{source}: this run began with {name} {old}, which cannot change")
@@ -38,10 +45,15 @@ def saved_run_file(source: Any) -> Path | None:
     return path if path and is_archive(path) else None
 
 
+def _is_table(q0: Any) -> bool:
+    return not isinstance(q0, str | Path | Number | None)
+
+
 def _opened(source: Any, options: dict[str, Any]) -> tuple[World, Settings, Run | None]:
     given = {name: value for name, value in options.items() if value is not None}
-    if "beta" in given and "epsilon" in given and "policy" not in given:
-        raise InputError(TWO_POLICIES)
+    refuse_two_policies(given)
+    if _is_table(given.get("q0")):
+        raise InputError("only a run can start from an array or a mapping; give q0 as a CSV file")
     loading, saved = {name: given.pop(name) for name in READING if name in given}, None
     if path := saved_run_file(source):
         with at(str(source)):

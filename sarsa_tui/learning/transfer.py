@@ -26,7 +26,7 @@ def carried_over(run: Run, world: World) -> Run:
     if not run.steps and not run.by_hand:
         return Run(world, settings)
     old = _old_pairs(run.world, world)
-    first = 0.0 if settings.q0 == "exact" else settings.q0
+    first = settings.q0 if isinstance(settings.q0, float) else 0.0
     return Run(world, settings, q=np.where(old >= 0, run.q[old], first))
 
 
