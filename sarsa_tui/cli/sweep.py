@@ -1,7 +1,8 @@
-"""`sarsa-tui sweep`: many seeds over ranges of η and ε or β."""
+"""`sarsa-tui sweep`: many seeds over ranges of η and other settings."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,30 +11,39 @@ import click
 from sarsa_tui.cli.interrupting import Interruption, warn
 from sarsa_tui.cli.options import force_option, json_option, world_options
 from sarsa_tui.errors import InputError
+from sarsa_tui.experiments import SWEPT
+from sarsa_tui.settings import DECLARATIONS, Choice
 
 if TYPE_CHECKING:
+    from sarsa_tui.experiments.results import Results
     from sarsa_tui.experiments.sweep import Sweep
 
-_RANGES = ("eta", "epsilon", "beta", "algorithm")
+_FLAGS = {"eta": ["--eta", "--alpha"], "lam": ["--lambda"]}
+
+
+def _range_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    for name in reversed(SWEPT):
+        declared = DECLARATIONS[name]
+        help = declared.help
+        if isinstance(declared.kind, Choice):
+            help += f" Any of {', '.join(declared.kind.words)}."
+        metavar = "NAME,…" if isinstance(declared.kind, Choice) else "X,…"
+        flags = _FLAGS.get(name, ["--" + name.replace("_", "-")])
+        command = click.option(*flags, name, multiple=True, metavar=metavar, help=help)(command)
+    return command
 
 
 @click.command()
 @click.argument("world")
-@click.option(
-    "--eta",
-    "--alpha",
-    multiple=True,
-    metavar="X,…",
-    help="Learning rates; by default a range around the critical η.",
-)
-@click.option("--epsilon", multiple=True, metavar="X,…", help="Chances to explore.")
-@click.option("--beta", multiple=True, metavar="X,…", help="Inverse temperatures of softmax.")
-@click.option(
-    "--algorithm", multiple=True, metavar="NAME,…", help="sarsa, expected-sarsa, q-learning."
-)
+@_range_options
 @click.option("--seeds", metavar="N", help="Runs for each point; by default 4.")
 @click.option("--steps", metavar="N|N/eta", help="Steps in a run; by default they grow as 1/η.")
 @click.option("--episodes", metavar="N", help="Episodes in a run.")
+@click.option(
+    "--curve",
+    metavar="return|error|STATE:ACTION",
+    help="What to follow over time: the return, the error of Q, or an action's share.",
+)
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
 @click.option(
@@ -42,33 +52,35 @@ _RANGES = ("eta", "epsilon", "beta", "algorithm")
 @force_option
 @click.option("--threads", metavar="N", help="By default one for each core.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
-@world_options(without=_RANGES)
+@world_options(without=SWEPT)
 def sweep(
     world: str, as_json: bool, as_csv: bool, plot: Path | None, force: bool, **options: Any
 ) -> None:
-    """Map where the policy is stable. ctrl+c prints the finished points."""
+    """Map where the policy is stable, or compare learning curves.
+
+    Without --eta it takes a range around the measured limit. ctrl+c prints the finished points.
+    """
     if as_json and as_csv:
         raise click.UsageError("give --json or --csv, not both")
     with Interruption() as interruption:
-        from sarsa_tui.cli.sweep_tables import print_sweep
-        from sarsa_tui.experiments import figures
+        from sarsa_tui.experiments.figures import check_target, draw_sweep, write_figure
         from sarsa_tui.experiments.sweep import open_sweep
 
         if plot:
-            figures.check_target(plot, force)
-        job = open_sweep(world, **options | {name: options[name] or None for name in _RANGES})
+            check_target(plot, force)
+        job = open_sweep(world, **options | {name: options[name] or None for name in SWEPT})
         failure, results = _run(job, interruption), job.results
         if failure and not results.points:
             raise failure
         try:  # the file first, since the terminal may be gone
             if plot and results.points:
-                figures.write_figures(results, plot, force)
+                write_figure(draw_sweep(results), plot, force)
         finally:
             if as_json or as_csv:
                 click.echo(results.to_json() if as_json else results.to_csv(), nl=as_json)
             else:
-                print_sweep(results)
-    how_far = f"after {len(results.points):,} of {len(job.plan.cells):,} points"
+                _print(results)
+    how_far = f"after {len(results.points):,} of {job.plan.size:,} points"
     if failure:
         warn(f"Stopped {how_far}.")
         raise failure
@@ -90,3 +102,21 @@ def _run(job: Sweep, interruption: Interruption) -> InputError | None:
         except InputError as failure:
             return failure
     return None
+
+
+def _print(results: Results) -> None:
+    from sarsa_tui.cli.tables import print_table
+    from sarsa_tui.experiments import tables
+    from sarsa_tui.worlds.assume import still_assumed
+
+    plan = results.plan
+    click.secho(tables.heading(plan), bold=True)
+    for assumption in still_assumed(plan.world, plan.settings):
+        click.echo(f"  {assumption}")
+    click.echo(f"Each point is the mean of {plan.describe()}, ± its standard error.")
+    for header, rows in (tables.row_table(results), tables.point_table(results)):
+        if rows:
+            click.echo()
+            print_table(header, rows, "<" + ">" * (len(header) - 1))
+    for note in (*tables.footnotes(results), *results.notes):
+        click.echo(note)

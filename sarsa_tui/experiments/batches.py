@@ -5,123 +5,170 @@ The plan alone decides how seeds are batched, so results do not depend on who ru
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import reduce
+from typing import Any
 
 import numpy as np
 
-from sarsa_tui.analysis.curve import learning_curve
+from sarsa_tui.analysis.measure import weighted_rms
+from sarsa_tui.analysis.report import make_report
 from sarsa_tui.arrays import Floats
-from sarsa_tui.experiments.abreast import judge_abreast
-from sarsa_tui.experiments.plan import Cell, Plan
-from sarsa_tui.experiments.tally import Mean, Tally, weighted_rms
+from sarsa_tui.experiments.judging import verdict_figures
+from sarsa_tui.experiments.means import Mean, Means, merged
+from sarsa_tui.experiments.plan import Plan
+from sarsa_tui.experiments.watching import CurveWatcher, probe_for
+from sarsa_tui.learning.repeats import Probe, Repeats, repeat_runs
 from sarsa_tui.learning.run import Run
 from sarsa_tui.learning.window import Schedule
 from sarsa_tui.settings import Settings
 from sarsa_tui.theory.results import Theory
 from sarsa_tui.worlds.world import World
 
+# More than so few seeds of runs this short are repeated in compiled code. Judging a run takes as
+# long as a million steps, so then only the first few get verdicts.
 SHORT_RUN, FEW_SEEDS = 1 << 18, 8
-_CHUNK = 1 << 22  # steps between two chances to cancel, and about the size of a batch
-_CURVE_POINTS = 100
+_BATCH_STEPS = 1 << 23
+_CHUNK = 1 << 22  # steps between two chances to cancel
 
 Progress = Callable[[float], bool]  # told what share of a batch is done, it says whether to go on
 
 
+class _Cancelled(Exception):
+    pass
+
+
 @dataclass(frozen=True, eq=False)
 class Batch:
-    cell: Cell
-    settings: Settings
+    settings: Settings  # with the point's first seed
     seeds: range
     steps: int
     episodes: int | None
     first_table: Floats
-    is_brief: bool  # one of many short runs, which are measured coarsely
+    theory: Theory
+    probe: Probe
     schedule: Schedule
-    solutions: Theory
-    curve_edges: Floats
+    usual_length: int  # of a run, in steps
+    is_repeated: bool
 
 
-def batches(plan: Plan, cell: Cell, theory: Theory) -> Iterator[Batch]:
-    world, settings, steps = plan.world, plan.settings_at(cell), plan.steps_at(cell.eta)
-    pilot = Run(world, settings)
+def batches(plan: Plan, settings: Settings, theory: Theory) -> Iterator[Batch]:
+    world, steps = plan.world, plan.steps_at(settings.eta)
+    pilot = Run(world, settings, schedule=Schedule(1, SHORT_RUN, 1, SHORT_RUN, 1))
     first_table, length = pilot.q.copy(), steps
     if plan.episodes:  # only a trial can tell how long they are
         pilot.advance(min(steps, SHORT_RUN), plan.episodes)
         length = pilot.steps
-    is_brief = length < SHORT_RUN and plan.seeds > FEW_SEEDS
-    # Counting a window's size as steps keeps both a batch's time and its memory small.
-    upkeep = (256 if is_brief and plan.has_episodes else 2048) * world.n_pairs + 8192
+    # Of several solutions, only a report can tell which one a run is near.
+    is_repeated = length < SHORT_RUN and plan.seeds > FEW_SEEDS and len(theory.solutions) < 2
+    # Counting a run's figures as steps keeps both a batch's time and its memory small.
+    upkeep = 32 * world.n_pairs if is_repeated else _CHUNK // 4 + 2048 * world.n_pairs
     is_open_ended = plan.episodes and length == SHORT_RUN
-    size = 1 if is_open_ended else max(_CHUNK // (length + upkeep), 1)
+    size = 1 if is_open_ended else max(_BATCH_STEPS // (length + upkeep), 1)
     whole = Batch(
-        cell=cell,
         settings=settings,
         seeds=range(settings.seed, settings.seed + plan.seeds),
         steps=steps,
         episodes=plan.episodes,
         first_table=first_table,
-        is_brief=is_brief,
-        schedule=_schedule(plan, length, is_brief),
-        solutions=Theory(theory.solutions),
-        curve_edges=curve_edges(plan, cell),
+        theory=theory,
+        probe=probe_for(plan.curve, plan.work_at(settings.eta), theory),
+        schedule=_schedule(plan, length),
+        usual_length=length,
+        is_repeated=is_repeated,
     )
     for first in range(0, plan.seeds, size):
         yield replace(whole, seeds=whole.seeds[first : first + size])
 
 
-def curve_edges(plan: Plan, cell: Cell) -> Floats:
-    """The episodes, or steps, between which the learning curve is averaged."""
-    last = plan.work_at(cell.eta)
-    spread = np.geomspace(32, last, _CURVE_POINTS // 2)
-    if last <= 1000:
-        spread = np.linspace(0, last, _CURVE_POINTS + 1)
-    return np.unique(np.append(0, spread.round()))
-
-
-def _schedule(plan: Plan, length: int, is_brief: bool) -> Schedule:
-    """Each block costs as much as 2,000 steps, so a sweep has as few as it can."""
+def _schedule(plan: Plan, length: int) -> Schedule:
+    """Each block costs as much as some thousand steps, so a sweep has as few as it can."""
     usual, octave = Schedule.fitting(plan.world), 1 << (length.bit_length() - 1)
-    if is_brief:
-        block = max(octave // 4, 16)
-        return Schedule(4, block, 16, usual.longest_stride, 1 if plan.has_episodes else 16)
     if not plan.has_episodes:
         return usual  # the learning curve comes from the early blocks
     # Only blocks that will have left the window grow: the figures are those of a single run.
     return usual._replace(shortest_block=max(usual.shortest_block, octave // (4 * usual.blocks)))
 
 
-def run_batch(world: World, batch: Batch, carry_on: Progress) -> Tally | None:
+def run_batch(world: World, batch: Batch, progress: Progress) -> Means | None:
     """None if it was cancelled."""
-    windows, totals, curves = [], [], []
-    for done, seed in enumerate(batch.seeds):
-        run = Run(world, replace(batch.settings, seed=seed), batch.first_table, batch.schedule)
-        while (share := _share_done(run, batch)) < 1:
-            if not carry_on((done + share) / len(batch.seeds)):
-                return None
-            episodes = batch.episodes and batch.episodes - run.episodes
-            run.advance(min(batch.steps - run.steps, _CHUNK), episodes)
-        blocks, late_return = run.window.blocks, run.mean_return()
-        if batch.is_brief and run.episodes == batch.episodes:
-            blocks = blocks[:-1] or blocks  # so that most runs' windows have the same blocks
-            late_return = _curve(run, np.array([run.episodes // 2, run.episodes]))[0]
-        windows.append(blocks)
-        totals.append((run.steps, run.episodes, late_return))
-        curves.append(_curve(run, batch.curve_edges))
-    carry_on(1)
-    rows = judge_abreast(run, windows, batch.solutions) | {"curve": np.array(curves)}
-    rows |= zip(("steps", "episodes", "mean_return"), np.transpose(totals), strict=True)
-    for name in ("sigma", "update_rms", "scale"):
-        rows[name] = weighted_rms(rows[name], rows["visits"])
+
+    def reached(seed: float) -> None:
+        if not progress(max(seed - batch.seeds.start, 0) / len(batch.seeds)):
+            raise _Cancelled
+
+    try:
+        return reduce(merged, _parts(world, batch, reached))
+    except _Cancelled:
+        return None
+
+
+def _parts(world: World, batch: Batch, reached: Callable[[float], None]) -> Iterator[Means]:
+    seeds = batch.seeds
+    if batch.is_repeated and seeds.start == batch.settings.seed:
+        yield _first_verdicts(world, batch, lambda _: reached(seeds.start))
+    while seeds:
+        reached(seeds.start)
+        means = _repeated(world, batch, seeds) if batch.is_repeated else None
+        means = means or _single(world, batch, seeds.start, reached)
+        seeds = seeds[means["steps"].seeds :]
+        yield means
+    reached(seeds.stop)
+
+
+def _first_verdicts(world: World, batch: Batch, reached: Callable[[float], None]) -> Means:
+    means: Means = {}
+    for seed in range(batch.seeds.start, batch.seeds.start + FEW_SEEDS):
+        run, _ = _learn(world, batch, seed, reached, is_watched=False)
+        means = merged(means, verdict_figures(make_report(run, batch.theory)))
+        if means["settling_share"].seeds == 2 and means["settling_share"].value == 1:
+            break  # these runs are too short for any verdict
+    return means
+
+
+def _repeated(world: World, batch: Batch, seeds: range) -> Means | None:
+    """Of the first of these seeds; None if the very first one's run is not short after all."""
+    found, curve = repeat_runs(
+        world, batch.settings, batch.first_table, seeds, batch.steps, batch.episodes,
+        batch.usual_length, batch.probe,
+    )  # fmt: skip
+    solutions = batch.theory.solutions
+    exact = solutions[0].q if solutions else np.nan
+    return _means(found, exact) | {"curve": curve} if len(found.steps) else None
+
+
+def _single(world: World, batch: Batch, seed: int, reached: Callable[[float], None]) -> Means:
+    run, watcher = _learn(world, batch, seed, reached, is_watched=True)
+    report = make_report(run, batch.theory)
+    measured = report.measured
+    totals = run.steps, run.episodes, run.mean_return()
+    for_pairs = measured.visits, measured.mean, measured.sigma, measured.update_rms
+    found = Repeats._make(np.array([figure], float) for figure in (*totals, *for_pairs))
+    exact = report.solution.q if report.solution else np.nan
+    return _means(found, exact) | verdict_figures(report) | {"curve": watcher.sums()}
+
+
+def _learn(
+    world: World, batch: Batch, seed: int, reached: Callable[[float], None], is_watched: bool
+) -> tuple[Run, CurveWatcher]:
+    run = Run(world, replace(batch.settings, seed=seed), batch.first_table, batch.schedule)
+    watcher = CurveWatcher(run, batch.probe, batch.theory)
+    advance = watcher.advance if is_watched else run.advance
+    while (share := max(run.steps / batch.steps, run.episodes / (batch.episodes or np.inf))) < 1:
+        reached(seed + share)
+        episodes = batch.episodes and batch.episodes - run.episodes
+        advance(min(batch.steps - run.steps, _CHUNK), episodes)
+    return run, watcher
+
+
+def _means(found: Repeats, exact: Any) -> Means:
+    rows = {
+        "steps": found.steps,
+        "episodes": found.episodes,
+        "mean_return": found.mean_return,
+        "sigma": weighted_rms(found.sigma, found.visits),
+        "update_rms": weighted_rms(found.update_rms, found.visits),
+        "visits": found.visits,
+        "offset": found.mean - exact,
+        "scale": weighted_rms(found.mean[:1], found.visits[:1]),  # to tell what is only rounding
+    }
     return {name: Mean.of(figures) for name, figures in rows.items()}
-
-
-def _share_done(run: Run, batch: Batch) -> float:
-    return max(run.steps / batch.steps, run.episodes / batch.episodes if batch.episodes else 0)
-
-
-def _curve(run: Run, edges: Floats) -> Floats:
-    """nan where this run did not get that far."""
-    times, means = learning_curve(run)
-    times = np.concatenate(([0], times))
-    totals = np.concatenate(([0], np.cumsum(means * (times[1:] - times[:-1]))))
-    at_edges = np.interp(edges, times, totals, right=np.nan)
-    return (at_edges[1:] - at_edges[:-1]) / (edges[1:] - edges[:-1])

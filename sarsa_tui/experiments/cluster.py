@@ -22,7 +22,7 @@ from typing import Any
 from sarsa_tui.errors import InputError
 from sarsa_tui.experiments import fingerprint
 from sarsa_tui.experiments.batches import Batch, Progress, run_batch
-from sarsa_tui.experiments.tally import Tally
+from sarsa_tui.experiments.means import Means
 from sarsa_tui.worlds.world import World
 
 CONNECT_SECONDS = 3
@@ -48,7 +48,7 @@ class Cluster:
         self._thread.start()
         self._watching = asyncio.run_coroutine_threadsafe(self._watch(), self._loop)
 
-    def submit(self, batch: Batch, progress: Progress) -> Future[Tally | None]:
+    def submit(self, batch: Batch, progress: Progress) -> Future[Means | None]:
         return asyncio.run_coroutine_threadsafe(self._run(batch), self._loop)
 
     def check(self) -> None:
@@ -132,7 +132,7 @@ class Cluster:
     def _gone(self) -> InputError:
         return InputError(f"the scheduler at '{self._address}' has gone away")
 
-    async def _run(self, batch: Batch) -> Tally:
+    async def _run(self, batch: Batch) -> Means:
         await self._ready.wait()
         try:
             task = operator.call, self._runner, pickle.dumps(batch)

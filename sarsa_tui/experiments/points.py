@@ -1,39 +1,26 @@
-"""A point of a sweep: what its seeds showed, and what theory expects."""
+"""A point of a sweep: what its seeds showed, and what theory expects where it holds."""
 
 import math
 from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from sarsa_tui.arrays import Floats
-from sarsa_tui.experiments.batches import curve_edges
-from sarsa_tui.experiments.plan import Cell, Plan
-from sarsa_tui.experiments.tally import Tally, weighted_rms
-from sarsa_tui.theory.results import Prediction, Theory
+from sarsa_tui.analysis.measure import weighted_rms
+from sarsa_tui.analysis.verdicts import Verdict
+from sarsa_tui.experiments import SWEPT
+from sarsa_tui.experiments.curves import MeanCurve, mean_curve
+from sarsa_tui.experiments.laws import LAWS, SHIFT, PowerLaw
+from sarsa_tui.experiments.means import Means
+from sarsa_tui.experiments.plan import Plan, row_names
+from sarsa_tui.settings import Settings
+from sarsa_tui.theory.results import Theory
 
-# The shares that states which still settle may have of the steps, and of the square of σ or the
-# shift: a rare state that is far off can outweigh all the others.
-MOST_SETTLING, MOST_SETTLING_SQUARES = 0.05, 0.25
+# The shares that doubtful states may have of the steps, and of a figure's square: a rare state that
+# is far off can outweigh all the others.
+MOST_SETTLING, MOST_DOUBTFUL_SQUARES = 0.05, 0.25
 FEWEST_ERRORS = 2  # noise alone gives a shift of about one error bar
 _ROUNDING = 1e-12
-
-
-class Law(NamedTuple):
-    """A figure that theory makes proportional to a power of η."""
-
-    figure: str
-    title: str
-    power: float
-
-
-LAWS = (Law("update_rms", "update", 1), Law("sigma", "σ", 0.5), Law("shift", "shift", 1))
-
-
-class Curve(NamedTuple):
-    at: Floats  # episodes, or steps in a world without any
-    mean: Floats
-    error: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,95 +51,97 @@ class Point:
     predicted_update_rms: float
     predicted_shift: float
     critical_eta: float
-    curve: Curve = field(repr=False)
+    omega: float
+    lam: float
+    traces: str | None
+    n_step: float
+    verdict: str | None
+    unstable_share: float
+    judged_seeds: int
+    curve_mean: float
+    curve_mean_error: float
+    curve: MeanCurve = field(repr=False)
+
+    @property
+    def judgement(self) -> Verdict:
+        return Verdict[self.verdict.upper()] if self.verdict else Verdict.NONE
 
     def row(self) -> dict[str, Any]:
-        return {it.name: getattr(self, it.name) for it in fields(self) if it.name != "curve"}
+        return {name: getattr(self, name) for name in COLUMNS}
 
-    def of(self, law: Law) -> tuple[float, float, float]:
+    def of(self, law: PowerLaw) -> tuple[float, float, float]:
         """Measured, its error, and predicted."""
-        name = law.figure
-        row = vars(self)
+        name, row = law.figure, vars(self)
         return row[name], row[f"{name}_error"], row[f"predicted_{name}"]
 
-    def counts_for(self, law: Law) -> bool:
+    def counts_for(self, law: PowerLaw) -> bool:
         """Whether it belongs in the fit."""
-        return self.settled and self.of(law)[0] > 0 and (self.shift_resolved or law != LAWS[-1])
+        return self.settled and self.of(law)[0] > 0 and (self.shift_resolved or law != SHIFT)
 
 
-def curve_limits(curves: list[Curve]) -> tuple[float, float, float]:
-    """The last time, and the range worth showing: first episodes can be a hundred times worse."""
-    drawn = [curve for curve in curves if len(curve.at)]
-    late = np.concatenate([curve.mean[len(curve.mean) // 2 :] for curve in drawn])
-    every = np.concatenate([curve.mean for curve in drawn])
-    poor = np.quantile(late, 0.2)
-    low = max(every.min(), min(late.min(), poor - max(every.max() - poor, abs(poor))))
-    return max(curve.at[-1] for curve in drawn), float(low), float(every.max())
+COLUMNS = [it.name for it in fields(Point) if it.name != "curve"]
 
 
-def theory_eta(plan: Plan) -> float:
-    """Theory is computed once for a line, where its expansion is best, and then scaled."""
-    return min(plan.etas)
+def make_point(plan: Plan, settings: Settings, theory: Theory, means: Means) -> Point:
+    def is_small(name: str) -> bool:
+        return float(means[name]) <= MOST_DOUBTFUL_SQUARES
 
-
-def critical_eta(theory: Theory, which: int = 0) -> float:
-    """The η below which every state should be stable."""
-    prediction = _prediction(theory, which)
-    return float(np.fmin.reduce(prediction.critical_eta)) if prediction else math.nan
-
-
-def make_point(plan: Plan, cell: Cell, theory: Theory, tally: Tally) -> Point:
-    figures: dict[str, Any] = {}
+    figures = _swept(settings)
+    for name in ("steps", "episodes", "settling_share", "unstable_share"):
+        figures[name] = float(means[name])
     for name in ("stable_share", "sigma", "update_rms", "mean_return"):
-        figures[name], figures[f"{name}_error"] = float(tally[name].value), float(tally[name].error)
-    figures["shift"], figures["shift_error"] = _shift(tally)
+        figures[name], figures[f"{name}_error"] = float(means[name]), float(means[name].error)
+    figures["shift"], figures["shift_error"] = _shift(means)
+    edges = plan.curve.edges(plan.work_at(settings.eta))
+    curve, curve_mean, curve_mean_error = mean_curve(edges, means["curve"], plan.seeds)
 
     # The seeds must agree on which of several solutions they are near.
-    which = int(tally["solution"].value) if tally["solution"].squares == 0 else None
-    prediction = _prediction(theory, which)
+    which = int(means["solution"].value) if means["solution"].squares == 0 else None
+    prediction = theory.predictions[which or 0] if theory.predictions else None
     for law in LAWS:
-        scaled = _predicted(prediction, law) * (cell.eta / theory_eta(plan)) ** law.power
-        figures[f"predicted_{law.figure}"] = scaled
-        for name in (law.figure, f"{law.figure}_error", f"predicted_{law.figure}"):
-            figures[name] *= not figures[name] < _ROUNDING * float(tally["scale"].value)
+        predicted, values = f"predicted_{law.figure}", law.predicted(prediction)
+        figures[predicted] = math.nan
+        holds = which is not None and is_small(f"withheld_{law.figure}")
+        if holds and prediction and values is not None:
+            figures[predicted] = float(weighted_rms(values, prediction.occupancy))
+        for name in (law.figure, f"{law.figure}_error", predicted):
+            if figures[name] < _ROUNDING * float(means["scale"]):
+                figures[name] = 0.0
 
-    settling, curve = float(tally["settling_share"].value), tally["curve"]
-    sigma_holds, shift_holds = (
-        float(tally[name].value) <= MOST_SETTLING_SQUARES
-        for name in ("settling_sigma", "settling_shift")
-    )
-    reached = np.isfinite(curve.value)
+    is_steady = figures["settling_share"] <= MOST_SETTLING and not settings.eta_decay
+    is_above_noise = figures["shift"] > FEWEST_ERRORS * figures["shift_error"]
     return Point(
-        algorithm=cell.line.algorithm,
-        eta=cell.eta,
-        **{"epsilon": math.nan, "beta": math.nan, plan.level_name: cell.line.level} | figures,
+        **figures,
         seeds=plan.seeds,
-        steps=float(tally["steps"].value),
-        episodes=float(tally["episodes"].value),
-        settling_share=settling,
-        settled=settling <= MOST_SETTLING and sigma_holds and not plan.settings.eta_decay,
-        shift_resolved=shift_holds and figures["shift"] > FEWEST_ERRORS * figures["shift_error"],
-        critical_eta=critical_eta(theory, which or 0),
-        curve=Curve(
-            curve_edges(plan, cell)[1:][reached], curve.value[reached], curve.error[reached]
-        ),
+        judged_seeds=means["stable_share"].seeds,
+        verdict=None if settings.eta_decay else _verdict(means).word,
+        settled=is_steady and is_small("settling_sigma"),
+        shift_resolved=is_above_noise and is_small("settling_shift"),
+        critical_eta=float(np.fmin.reduce(prediction.critical_eta)) if prediction else math.nan,
+        curve=curve,
+        curve_mean=curve_mean,
+        curve_mean_error=curve_mean_error,
     )
 
 
-def _shift(tally: Tally) -> tuple[float, float]:
+def _swept(settings: Settings) -> dict[str, Any]:
+    """Those of other rules and policies are missing."""
+    values = {name: getattr(settings, name) for name in SWEPT}
+    missing = {name: None if isinstance(it, str) else math.nan for name, it in values.items()}
+    return missing | {name: values[name] for name in ("eta", *row_names(settings))}
+
+
+def _verdict(means: Means) -> Verdict:
+    """The worst that any visited state got in any run."""
+    if float(means["unstable_share"]):
+        return Verdict.UNSTABLE
+    return Verdict.SETTLING if float(means["settling_share"]) else Verdict.STABLE
+
+
+def _shift(means: Means) -> tuple[float, float]:
     """Seeds are averaged before squaring, so that their noise cancels rather than adds up."""
-    offset, visits = tally["offset"], tally["visits"].value
+    offset, visits = means["offset"], means["visits"].value
     between = weighted_rms(offset.error, visits)
-    within = weighted_rms(np.sqrt(tally["offset_variance"].value / offset.seeds), visits)
+    within = weighted_rms(np.sqrt(means["offset_variance"].value / offset.seeds), visits)
     shift = float(weighted_rms(offset.value, visits))
     return shift, float(np.fmax(between, within)) if math.isfinite(shift) else math.nan
-
-
-def _prediction(theory: Theory, which: int | None) -> Prediction | None:
-    return theory.predictions[which] if theory.predictions and which is not None else None
-
-
-def _predicted(prediction: Prediction | None, law: Law) -> float:
-    if prediction is None or (values := getattr(prediction, law.figure)) is None:
-        return math.nan
-    return float(weighted_rms(getattr(values, "total", values), prediction.occupancy))

@@ -4,14 +4,14 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Protocol
 
 from sarsa_tui.experiments.batches import Batch, Progress, run_batch
-from sarsa_tui.experiments.tally import Tally
+from sarsa_tui.experiments.means import Means
 from sarsa_tui.worlds.world import World
 
 
 class Pool(Protocol):
     room: int  # how many batches may be under way
 
-    def submit(self, batch: Batch, progress: Progress) -> Future[Tally | None]: ...
+    def submit(self, batch: Batch, progress: Progress) -> Future[Means | None]: ...
 
     def check(self) -> None:
         """Raises InputError if the batches under way will never come back."""
@@ -27,7 +27,7 @@ class Threads:
         self.room = 16 * count
         self._world, self._executor = world, ThreadPoolExecutor(count, "sweep")
 
-    def submit(self, batch: Batch, progress: Progress) -> Future[Tally | None]:
+    def submit(self, batch: Batch, progress: Progress) -> Future[Means | None]:
         return self._executor.submit(run_batch, self._world, batch, progress)
 
     def check(self) -> None:

@@ -1,28 +1,33 @@
-"""Runs a plan: hands out its batches, and folds what comes back into points."""
+"""Runs a plan: hands out its batches, and adds up what comes back into points."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
+from contextlib import closing
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from functools import partial
 from time import monotonic
 from typing import Any
 
 from sarsa_tui.errors import InputError
+from sarsa_tui.experiments import SWEPT
 from sarsa_tui.experiments.batches import Batch, batches
 from sarsa_tui.experiments.cluster import Cluster
-from sarsa_tui.experiments.plan import Cell, Plan, make_plan
-from sarsa_tui.experiments.points import make_point, theory_eta
+from sarsa_tui.experiments.limit.search import LimitSearch
+from sarsa_tui.experiments.means import Means, merged
+from sarsa_tui.experiments.plan import Plan, make_plan, offered_etas
+from sarsa_tui.experiments.points import make_point
 from sarsa_tui.experiments.pools import Pool, Threads
 from sarsa_tui.experiments.results import Results
-from sarsa_tui.experiments.tally import Tally, merged
 from sarsa_tui.learning.opening import open_world
-from sarsa_tui.learning.run import Run
-from sarsa_tui.settings import Count, parse
+from sarsa_tui.settings import ALIASES, SMALLEST_ETA, Count, Settings, parse
+from sarsa_tui.theory.compute import compute_theory
+from sarsa_tui.theory.results import Theory
 
 MAX_STEPS, MAX_CLUSTER_STEPS = 10**13, 10**16
 _THREADS = Count(1, 1024)
 _NEWS_SECONDS = 0.1
+_LIMIT_STEPS = 10**8  # for the limit that the offered η go around: about a second
 
 
 class SweepFailed(InputError):
@@ -35,9 +40,10 @@ class SweepFailed(InputError):
 
 @dataclass
 class _Task:
+    row: Settings
     batch: Batch
     work: int
-    future: Future[Tally | None] = field(init=False)
+    future: Future[Means | None] = field(init=False)
     share: float = 0.0  # that is done
 
 
@@ -54,16 +60,21 @@ class Sweep:
         self.plan, self.results = plan, Results(plan)
         self.cancelled = False
         self.work_done = 0.0  # out of plan.work
-        self._threads = None if threads is None else parse("threads", _THREADS, threads)
+        self.threads = None if threads is None else parse("threads", _THREADS, threads)
         self._scheduler = scheduler
-        self._tallies: dict[Cell, Tally] = {}
-        self._folded, self._began = 0, monotonic()
+        self._theories: dict[Settings, Theory] = {}  # for each row
+        self._unfinished: dict[tuple[Settings, float], Means] = {}
+        self._under_way = deque[_Task]()
+        self._collected, self._told = 0, 0.0
+        self._first_progress: tuple[float, float] | None = None  # a time, and the work done
 
     @property
     def seconds_left(self) -> float | None:
-        if not self.work_done:
+        """It counts from the first progress, so that compiling does not distort it."""
+        began, done = self._first_progress or (0, self.work_done)
+        if self.work_done <= done:
             return None
-        return (monotonic() - self._began) * (self.plan.work / self.work_done - 1)
+        return (monotonic() - began) * (self.plan.work - self.work_done) / (self.work_done - done)
 
     def cancel(self) -> None:
         self.cancelled = True
@@ -71,88 +82,103 @@ class Sweep:
     def run(self, on_news: Callable[[], object] = lambda: None) -> Results:
         """Whatever ends it, `results` keeps the finished points."""
         world, address = self.plan.world, self._scheduler
-        pool = Threads(world, self._threads) if address is None else Cluster(world, address)
-        try:
-            self._prepare()
-            self._work(pool, on_news)
-        except BaseException as error:
-            self.cancel()
-            if isinstance(error, InputError):
-                raise SweepFailed(str(error), self.results) from None
-            raise
-        finally:
-            pool.close()
+        pool = Threads(world, self.threads) if address is None else Cluster(world, address)
+        with closing(pool):
+            try:
+                self._work(pool, partial(self._tell, on_news))
+            except BaseException as error:
+                self.cancel()
+                if isinstance(error, InputError):
+                    raise SweepFailed(str(error), self.results) from None
+                raise
         return self.results
 
-    def _prepare(self) -> None:
-        from sarsa_tui.theory.predict import predict
-        from sarsa_tui.theory.solve import solve
-
-        plan = self.plan
-        for line in plan.lines:
-            settings = plan.settings_at(Cell(line, theory_eta(plan)))
-            theory = solve(plan.world, settings)
-            theory = predict(plan.world, settings, theory, lambda: self.cancelled)
-            if self.cancelled:
-                return
-            self.results = replace(self.results, theories={**self.results.theories, line: theory})
-        Run(plan.world, replace(plan.settings, q0=0.0)).advance(0)  # compiles, off the clock
-        self._began = monotonic()
-
-    def _work(self, pool: Pool, on_news: Callable[[], object]) -> None:
-        """Batches are folded in the order of the plan, so that sums round the same every time."""
-        waiting, under_way, told = self._submitted(pool), deque[_Task](), 0.0
+    def _work(self, pool: Pool, tell: Callable[..., None]) -> None:
+        """Batches are added in the order of the plan, so that sums round the same every time."""
+        waiting, under_way = self._tasks(tell), self._under_way
         try:
             while not self.cancelled:
-                if monotonic() >= told + _NEWS_SECONDS:
-                    self.work_done = self._folded + sum(it.work * it.share for it in under_way)
-                    on_news()
-                    told = monotonic()
-                under_way.extend(islice(waiting, pool.room - len(under_way)))
-                if not under_way:
-                    break
                 pool.check()
-                if wait([under_way[0].future], _NEWS_SECONDS).done:
-                    self._fold(under_way.popleft())
+                if len(under_way) < pool.room and (task := next(waiting, None)):
+                    task.future = pool.submit(task.batch, partial(self._note_progress, task))
+                    under_way.append(task)
+                elif under_way:
+                    wait([under_way[0].future], _NEWS_SECONDS)
+                else:
+                    break
+                while under_way and under_way[0].future.done():
+                    self._collect(under_way.popleft())
+                tell()
         finally:
             for task in under_way:
                 if task.future.done() and not task.future.exception():
-                    self._fold(task)
-            self.work_done = self._folded
+                    self._collect(task)
+            self.work_done = self._collected
 
-    def _submitted(self, pool: Pool) -> Iterator[_Task]:
+    def _tasks(self, tell: Callable[..., None]) -> Iterator[_Task]:
         """The quickest points come first."""
         plan = self.plan
-        for cell in sorted(plan.cells, key=lambda cell: -cell.eta):
-            for batch in batches(plan, cell, self.results.theories[cell.line]):
+        for eta in sorted(plan.etas, reverse=True):
+            for row in plan.rows:
+                theory = self._theory(row, eta, tell)
                 if self.cancelled:
                     return
-                yield self._submit(pool, _Task(batch, plan.work_at(cell.eta) * len(batch.seeds)))
+                for batch in batches(plan, plan.settings_at(row, eta), theory):
+                    yield _Task(row, batch, plan.work_at(eta) * len(batch.seeds))
 
-    def _submit(self, pool: Pool, task: _Task) -> _Task:
-        def carry_on(share: float) -> bool:
-            task.share = share
-            return not self.cancelled
+    def _theory(self, row: Settings, eta: float, tell: Callable[..., None]) -> Theory:
+        """As much as is in proportion to the row's work, and the exact values if they are needed."""
+        plan = self.plan
+        compute = partial(
+            compute_theory, plan.world, plan.settings_at(row, eta),
+            progress=tell, cancelled=lambda: self.cancelled,
+        )  # fmt: skip
+        theory = compute(steps=plan.work // plan.n_rows)
+        if plan.curve.is_error and not theory.solutions:
+            theory = compute(predictions=False)
+        notes = (*self.results.notes, theory.solution_note, theory.prediction_note)
+        if not self.cancelled:
+            self.results = replace(self.results, notes=tuple(dict.fromkeys(filter(None, notes))))
+        return theory
 
-        task.future = pool.submit(task.batch, carry_on)
-        return task
+    def _note_progress(self, task: _Task, share: float) -> bool:
+        task.share = share
+        return not self.cancelled
 
-    def _fold(self, task: _Task) -> None:
-        cell, results = task.batch.cell, self.results
-        if tally := task.future.result():
-            self._folded += task.work
-            self._tallies[cell] = tally = merged(self._tallies.get(cell), tally)
-            if tally["steps"].seeds == self.plan.seeds:
-                point = make_point(self.plan, cell, results.theories[cell.line], tally)
-                self.results = replace(results, finished={**results.finished, cell: point})
-                del self._tallies[cell]
+    def _tell(self, on_news: Callable[[], object], *_: object) -> None:
+        if monotonic() >= self._told + _NEWS_SECONDS:
+            self.work_done = self._collected + sum(it.work * it.share for it in self._under_way)
+            if self.work_done and not self._first_progress:
+                self._first_progress = monotonic(), self.work_done
+            on_news()
+            self._told = monotonic()
+
+    def _collect(self, task: _Task) -> None:
+        if not (means := task.future.result()):
+            return
+        settings, key = task.batch.settings, (task.row, task.batch.settings.eta)
+        self._collected += task.work
+        self._unfinished[key] = means = merged(self._unfinished.get(key, {}), means)
+        if means["steps"].seeds == self.plan.seeds:
+            point = make_point(self.plan, settings, task.batch.theory, self._unfinished.pop(key))
+            self.results = replace(self.results, finished={**self.results.finished, key: point})
 
 
 def open_sweep(
     source: Any, threads: object = None, scheduler: str | None = None, **options: Any
 ) -> Sweep:
-    """Options are make_plan's ranges and sizes, and the other settings as for a single run."""
-    names = ("eta", "epsilon", "beta", "algorithm", "seeds", "steps", "episodes")
-    options.setdefault("eta", options.pop("alpha", None))
-    ranges = {name: options.pop(name, None) for name in names}
-    return Sweep(make_plan(*open_world(source, **options), **ranges), threads, scheduler)
+    """Options are make_plan's ranges and sizes, and the other settings as for a single run.
+
+    If η is left out, this measures the stability limit, to offer a range around it.
+    """
+    options = {ALIASES.get(name, name): it for name, it in options.items() if it is not None}
+    names = (*SWEPT, "seeds", "steps", "episodes", "curve")
+    given = {name: options.pop(name) for name in names if name in options}
+    plan_around = partial(make_plan, *open_world(source, **options), **given)
+    sweep = Sweep(plan_around(), threads, scheduler)  # bad input is refused before any work
+    world = sweep.plan.world
+    if "eta" in given or offered_etas(world, SMALLEST_ETA) == offered_etas(world, 1):
+        return sweep
+    middle = sweep.plan.rows[sweep.plan.n_rows // 2]
+    limit = LimitSearch(world, middle, steps=_LIMIT_STEPS).run(sweep.threads)
+    return Sweep(plan_around(limit=limit.stable_below or limit.unstable_from), threads, scheduler)

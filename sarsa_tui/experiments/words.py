@@ -6,6 +6,7 @@ from sarsa_tui import numbers
 
 UNSETTLED = "has not settled"
 NOISY = "the shift is mostly noise or unfinished learning"
+BOUNDARY = "first unstable η"
 
 
 def with_error(value: float, error: float) -> str:
@@ -15,8 +16,6 @@ def with_error(value: float, error: float) -> str:
 
 def share(value: float) -> str:
     """Cut rather than rounded, so that only the whole reads as 100 %."""
-    return f"{math.floor(100 * value + 1e-9)} %" if math.isfinite(value) else numbers.MISSING
-
-
-def curve_titles(has_episodes: bool) -> tuple[str, str]:
-    return ("episode", "Return per episode") if has_episodes else ("step", "Reward per step")
+    if not math.isfinite(value):
+        return numbers.MISSING
+    return f"{100 if value >= 1 else min(math.floor(100 * value + 1e-9), 99)} %"

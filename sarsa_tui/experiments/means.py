@@ -1,11 +1,11 @@
 """Means over seeds with their errors, in the same memory for any number of seeds."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
-from sarsa_tui.arrays import Floats, Ints
+from sarsa_tui.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,14 +17,19 @@ class Mean:
     squares: Floats  # of the deviations from the value
 
     @classmethod
-    def of(cls, rows: Floats) -> Self:
-        value = rows.mean(axis=0)
-        return cls(len(rows), value, ((rows - value) ** 2).sum(axis=0))
+    def of(cls, rows: Any) -> Self:
+        """From a row for each seed."""
+        value = np.mean(rows, axis=0)
+        deviations = rows - value
+        return cls(len(rows), value, np.einsum("i...,i...", deviations, deviations))
 
     def __add__(self, other: Self) -> Self:
         seeds, apart = self.seeds + other.seeds, other.value - self.value
         squares = self.squares + other.squares + apart**2 * (self.seeds * other.seeds / seeds)
         return type(self)(seeds, self.value + apart * (other.seeds / seeds), squares)
+
+    def __float__(self) -> float:
+        return float(self.value)
 
     @property
     def error(self) -> Floats:
@@ -32,14 +37,9 @@ class Mean:
         return np.sqrt(self.squares / (self.seeds * (self.seeds - 1) or np.nan))
 
 
-Tally = dict[str, Mean]
+# A Mean for each figure. "curve" holds sums, which add up too: see curves.mean_curve.
+Means = dict[str, Any]
 
 
-def merged(first: Tally | None, second: Tally) -> Tally:
-    return {name: first[name] + mean for name, mean in second.items()} if first else second
-
-
-def weighted_rms(values: Floats, weights: Floats | Ints) -> Floats:
-    """Along the last axis. A pair without weight may lack a value."""
-    total = np.where(weights > 0, weights * values**2, 0).sum(axis=-1)
-    return np.sqrt(total / weights.sum(axis=-1))
+def merged(first: Means, second: Means) -> Means:
+    return first | {name: first[name] + it if name in first else it for name, it in second.items()}

@@ -1,0 +1,271 @@
+"""Many short runs in one compiled call. Making a Run for each would take longer than its steps.
+
+A seed takes the very steps that its Run would. Its figures are coarser: the window is the later
+half of the run, and the table is sampled a few dozen times.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy import uint64
+
+from sarsa_tui.agents.bits import ONE, Index, below, scramble
+from sarsa_tui.agents.ranking import pairs_of
+from sarsa_tui.agents.rule import Updater
+from sarsa_tui.agents.table import Table
+from sarsa_tui.arrays import Floats, Ints
+from sarsa_tui.compiling import entry, inlined
+from sarsa_tui.learning.draws import model_of
+from sarsa_tui.learning.layout import (
+    CHANGE_SQUARED,
+    FOREVER,
+    NONE,
+    STEP,
+    VISITS,
+    Model,
+    Parameters,
+    Records,
+)
+from sarsa_tui.learning.log import empty_log
+from sarsa_tui.learning.loop import prepare, take_steps
+from sarsa_tui.learning.preparing import new_learner, parameters_of, recorder_of, table_of
+from sarsa_tui.learning.window import Schedule, empty_block
+from sarsa_tui.settings import Settings
+from sarsa_tui.worlds.world import World
+
+_LONGEST_RUN, _LONGEST_CALL = 1 << 22, 1 << 24  # in steps: a call cannot be interrupted
+_FEWEST_SAMPLES, _MOST_SAMPLES = 32, 128
+_NEVER = uint64(FOREVER)
+
+
+class Probe(NamedTuple):
+    """What a curve follows. Between two edges it reads an amount and a count, to be divided."""
+
+    edges: Ints  # ascending, and without the 0
+    in_episodes: bool  # or else the edges are steps
+    pair: int  # unless NONE: its visits, and those of its state
+    exact: Floats  # unless empty: the table's rms distance from these values, where they exist
+    # With neither: the rewards, and the episodes or steps.
+
+
+class Repeats(NamedTuple):
+    """A row for each seed. All but `steps` and `episodes` are taken over the window."""
+
+    steps: Floats
+    episodes: Floats
+    mean_return: Floats
+    # For each pair:
+    visits: Floats
+    mean: Floats
+    sigma: Floats
+    update_rms: Floats
+
+
+class _Job(NamedTuple):
+    steps: Index
+    episodes: Index
+    stride: Index  # one sample of the table in this many steps
+    probe: Probe
+    no_steps: Records
+    memory: Ints  # all that a run changes
+    fresh: Ints  # the same, before the first step
+    first_sample: Floats
+    readings: Floats  # amounts and counts, of the run under way
+
+
+def repeat_runs(
+    world: World, settings: Settings, q: Floats, seeds: range, steps: int, episodes: int | None,
+    usual_length: int, probe: Probe,
+) -> tuple[Repeats, Floats]:  # fmt: skip
+    """The runs of the first seeds, from the table q, and the `ratio_sums` of their curves.
+
+    It stops when time is up, or before a seed whose run is not short, which may be the first one.
+    """
+    learner = new_learner(world, q)
+    block = empty_block(world, Schedule(1, 1, 1, 1, 1), 0, learner.cursor[0])
+    table = table_of(world, settings, learner.q)
+    recorder = recorder_of(learner, empty_log(), block)
+    memory, (rule, q, rankings, policy, cursor, updates) = _in_one_array(
+        (settings.rule.updater(settings, q), table.q, table.rankings, table.policy,
+         recorder.cursor, recorder.updates)
+    )  # fmt: skip
+    recorder = recorder._replace(cursor=cursor, updates=updates)
+    table = table._replace(q=q, rankings=rankings, policy=policy, recorder=recorder)
+
+    window = usual_length // 2
+    samples = min(max(window // max(world.n_pairs, 64), _FEWEST_SAMPLES), _MOST_SAMPLES)
+    job = _Job(
+        uint64(steps), uint64(episodes or FOREVER), uint64(max(window // samples, 1)), probe,
+        np.zeros(0, STEP), memory, memory.copy(), np.zeros(world.n_pairs),
+        np.zeros((2, len(probe.edges) + 1)),
+    )  # fmt: skip
+    found = Repeats(*np.zeros((3, len(seeds))), *np.zeros((4, len(seeds), world.n_pairs)))
+    sums = np.zeros((6, len(probe.edges) + 1))
+    parameters = parameters_of(settings)._replace(seed=uint64(seeds.start))
+    done = _repeat(model_of(world, settings.start), parameters, rule, table, job, found, sums)
+    return Repeats._make(rows[:done] for rows in found), sums
+
+
+@inlined
+def ratio_sums(amount: Any, count: Any) -> tuple[Any, ...]:
+    """Added up over the seeds, these give the ratio and its error."""
+    return 1.0, amount, count, amount * amount, amount * count, count * count
+
+
+def _in_one_array(parts: tuple[Any, ...]) -> tuple[Ints, Any]:
+    """The same nested tuples with their arrays inside one, so that one copy resets any rule."""
+
+    def arrays(part: Any) -> Iterator[np.ndarray]:
+        if isinstance(part, np.ndarray):
+            yield part
+        elif isinstance(part, tuple):
+            for inner in part:
+                yield from arrays(inner)
+
+    def moved(part: Any) -> Any:
+        if isinstance(part, np.ndarray):
+            twin = np.ndarray(part.shape, part.dtype, memory, 8 * next(starts))
+            twin[...] = part
+            return twin
+        if isinstance(part, tuple):
+            return getattr(part, "_make", tuple)(map(moved, part))
+        return part
+
+    ends = np.cumsum([0, *(math.ceil(array.nbytes / 8) for array in arrays(parts))])
+    memory, starts = np.zeros(ends[-1], np.uint64), iter(ends.tolist())
+    return memory, moved(parts)
+
+
+@entry
+def _repeat(
+    model: Model, parameters: Parameters, rule: Updater, table: Table, job: _Job, found: Repeats,
+    sums: Floats,
+) -> int:  # fmt: skip
+    """Returns how many runs it has made."""
+    cursor, readings, steps_made = table.recorder.cursor[0], job.readings, 0.0
+    for run in range(len(found.steps)):
+        for word in range(len(job.memory)):
+            job.memory[word] = job.fresh[word]
+        own = Parameters(parameters.seed + uint64(run), *parameters[1:])
+        prepare(model, own, table)
+        reached = _run_once(model, own, rule, table, job, found, run)
+        if cursor.step < job.steps and cursor.episodes < job.episodes:
+            return run
+        for edge in range(reached + 1):
+            for row, term in enumerate(ratio_sums(readings[0, edge], readings[1, edge])):
+                sums[row, edge] += term
+        steps_made += cursor.step
+        if steps_made > _LONGEST_CALL:
+            return run + 1
+    return len(found.steps)
+
+
+@inlined
+def _run_once(
+    model: Model, parameters: Parameters, rule: Updater, table: Table, job: _Job, found: Repeats,
+    run: int,
+) -> int:  # fmt: skip
+    """Returns how many edges it has reached. Reading 0 is the total of the others."""
+    cursor, probe, readings = table.recorder.cursor[0], job.probe, job.readings
+    last_step, two = min(job.steps, uint64(_LONGEST_RUN)), uint64(2)
+    due, opening_episode = job.steps // two, job.episodes // two
+    slot, samples, episodes_before, returns_before = due, 0, cursor.episodes, 0.0
+    reached, edge, amount, count = 0, uint64(probe.edges[0]), 0.0, 0.0
+    forgotten_amount, forgotten_count = 0.0, 0.0
+
+    while cursor.step < last_step and cursor.episodes < job.episodes:
+        if cursor.step == due or cursor.episodes == opening_episode:
+            if not samples:
+                if probe.pair != NONE:
+                    forgotten_amount, forgotten_count = _visits(table, probe.pair)
+                _open_window(table, job)
+                episodes_before, returns_before = cursor.episodes, cursor.finished_returns
+                slot, opening_episode = cursor.step, _NEVER
+            _take_sample(table.q, job.first_sample, found.mean[run], found.sigma[run])
+            samples += 1
+            # Jitter keeps the samples from locking on to a cycle in the world.
+            slot, due = slot + job.stride, slot + ONE + below(scramble(slot), job.stride)
+
+        end, last_episode = min(last_step, due), min(job.episodes, opening_episode)
+        if probe.in_episodes:
+            last_episode = min(last_episode, edge)
+        else:
+            end = min(end, edge)
+        if parameters.decays:
+            take_steps(
+                model, parameters, rule, table, job.no_steps, end, last_episode, False, False
+            )
+        else:
+            take_steps(model, parameters, rule, table, job.no_steps, end, last_episode, False, True)
+
+        if edge == (cursor.episodes if probe.in_episodes else cursor.step):
+            amount_before, count_before, count = amount, count, float(edge)
+            if probe.pair != NONE:
+                amount, count = _visits(table, probe.pair)
+                amount, count = amount + forgotten_amount, count + forgotten_count
+            elif len(probe.exact):
+                amount += (count - count_before) * _distance(table.q, probe.exact)
+            else:
+                amount = cursor.finished_returns + cursor.episode_return
+            reached += 1
+            readings[0, reached], readings[1, reached] = (
+                amount - amount_before,
+                count - count_before,
+            )
+            edge = uint64(probe.edges[reached]) if reached < len(probe.edges) else _NEVER
+
+    readings[0, 0], readings[1, 0] = amount, count
+    found.steps[run], found.episodes[run] = cursor.step, cursor.episodes
+    late_returns = cursor.finished_returns - returns_before
+    found.mean_return[run] = late_returns / (cursor.episodes - episodes_before)
+    _close_window(table, job, found, run, samples)
+    return reached
+
+
+@inlined
+def _visits(table: Table, pair: int) -> tuple[float, float]:
+    """Of the pair, and of its state."""
+    updates, total = table.recorder.updates, 0.0
+    for other in pairs_of(table.rankings[uint64(table.pair_state[uint64(pair)])]):
+        total += updates[other, VISITS]
+    return updates[uint64(pair), VISITS], total
+
+
+@inlined
+def _distance(q: Floats, exact: Floats) -> float:
+    squares, known = 0.0, 0
+    for pair in range(len(exact)):
+        if not math.isnan(exact[pair]):
+            squares, known = squares + (q[pair] - exact[pair]) ** 2, known + 1
+    return math.sqrt(squares / known)
+
+
+@inlined
+def _open_window(table: Table, job: _Job) -> None:
+    updates = table.recorder.updates
+    for pair in range(len(job.first_sample)):
+        job.first_sample[pair] = table.q[pair]
+        updates[pair, VISITS] = updates[pair, CHANGE_SQUARED] = 0.0
+
+
+@inlined
+def _take_sample(q: Floats, first_sample: Floats, offsets: Floats, squares: Floats) -> None:
+    """Offsets count from the first sample, so that a tiny σ survives beside a huge Q."""
+    for pair in range(len(first_sample)):
+        offset = q[pair] - first_sample[pair]
+        offsets[pair] += offset
+        squares[pair] += offset * offset
+
+
+@inlined
+def _close_window(table: Table, job: _Job, found: Repeats, run: int, samples: int) -> None:
+    """Turns the sums into averages, in place."""
+    updates, mean, sigma = table.recorder.updates, found.mean[run], found.sigma[run]
+    for pair in range(len(mean)):
+        offset = mean[pair] / samples
+        mean[pair] = job.first_sample[pair] + offset
+        sigma[pair] = math.sqrt(max(sigma[pair] / samples - offset * offset, 0.0))
+        found.visits[run, pair] = visits = updates[pair, VISITS]
+        found.update_rms[run, pair] = math.sqrt(updates[pair, CHANGE_SQUARED] / visits)
