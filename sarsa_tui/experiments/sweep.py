@@ -127,7 +127,7 @@ class Sweep:
                     yield _Task(row, batch, plan.work_at(eta) * len(batch.seeds))
 
     def _theory(self, row: Settings, eta: float, tell: Callable[..., None]) -> Theory:
-        """As much as is in proportion to the row's work, and the exact values if they are needed."""
+        """In proportion to the row's work, with the exact values if they are needed."""
         plan = self.plan
         compute = partial(
             compute_theory, plan.world, plan.settings_at(row, eta),

@@ -81,6 +81,6 @@ def test_points_that_have_not_settled_stay_out_of_the_fits():
 
 def test_rare_states_that_still_learn_keep_a_point_from_counting_as_settled():
     # Nothing is random here, so all of σ comes from values that are still on their way.
-    (point,) = sarsa_tui.sweep("cliff", eta=0.1, algorithm="expected-sarsa", steps=1e6).points
+    (point,) = sarsa_tui.sweep("cliff", eta=0.1, algorithm="expected-sarsa", steps=2e6).points
     assert point.settling_share < 0.05 and point.sigma > 0.01
     assert not point.settled

@@ -8,13 +8,10 @@ from pytest import approx
 from scipy.stats import linregress, sem
 
 import sarsa_tui
-from sarsa_tui import InputError, Run
-from sarsa_tui.analysis.exact import full_theory
-from sarsa_tui.experiments.abreast import judge_abreast
-from sarsa_tui.experiments.results import fit_power
+from sarsa_tui import InputError
+from sarsa_tui.experiments.laws import fit_power
+from sarsa_tui.experiments.means import Mean
 from sarsa_tui.experiments.sweep import open_sweep
-from sarsa_tui.experiments.tally import Mean
-from sarsa_tui.learning.opening import open_world
 from sarsa_tui.worlds.bundled import bundled_worlds
 
 
@@ -48,22 +45,15 @@ def test_a_point_is_the_mean_of_single_runs(world, options):
     assert point.shift == approx(rms(offset, sum(it["visits"] for it in pairs)))
 
 
-def test_scaled_theory_is_the_theory_at_that_eta():
-    point = sarsa_tui.sweep("slippery-4x3", beta=3, eta=[0.03, 0.001], steps=10).points[0]
-    theory = sarsa_tui.solve("slippery-4x3", beta=3, eta=0.03)
+def test_a_point_has_the_theory_of_its_own_eta_but_only_once_it_has_settled():
+    world = {"source": "bandit", "beta": 1}
+    settled, early = sarsa_tui.sweep(**world, eta=[0.01, 1e-5], steps=1e6, seeds=1).points
+    theory = sarsa_tui.solve(**world, eta=0.01)
     for name in ("predicted_sigma", "predicted_update_rms", "predicted_shift"):
-        assert getattr(point, name) == approx(rms(theory.pairs[name], theory.prediction.occupancy))
-
-
-def test_runs_of_different_lengths_are_judged_abreast_as_they_would_be_alone():
-    world, settings = open_world("max-bias")
-    runs = [Run(world, settings.changed({"seed": seed})) for seed in range(6)]
-    for run, steps in zip(runs, [40_000] * 3 + [55_555] * 3, strict=True):
-        run.advance(steps)
-    rows = judge_abreast(runs[0], [it.window.blocks for it in runs], full_theory(world, settings))
-    alone = [sarsa_tui.report(run) for run in runs]
-    assert rows["stable_share"] == approx([it.stable_share for it in alone])
-    assert rows["sigma"] == approx(np.array([it.pairs["sigma"] for it in alone]))
+        assert getattr(settled, name) == approx(
+            rms(theory.pairs[name], theory.prediction.occupancy)
+        )
+    assert math.isnan(early.predicted_sigma)
 
 
 def test_the_curve_of_a_world_without_episodes_is_its_reward_per_step():
@@ -97,7 +87,7 @@ def test_memory_does_not_grow_with_the_seeds():
         return used
 
     peak(1)
-    assert peak(1500) < 1.3 * peak(150)
+    assert peak(20_000) < 1.3 * peak(4000)
 
 
 def test_means_merge_like_one_sample():
@@ -122,16 +112,16 @@ def test_any_bundled_world_gives_strict_json(world):
 def test_each_run_is_held_against_the_solution_that_it_is_near():
     options = {"beta": 17, "q0": "exact", "seeds": 2, "steps": 1e5}
     calm, wild = sarsa_tui.sweep("two-fixed-points", eta=[1e-6, 0.1], **options).points
-    assert calm.shift < 1e-3 and calm.predicted_sigma > 0
+    assert calm.shift < 1e-3
     assert math.isnan(wild.shift) and math.isnan(wild.predicted_sigma)
 
 
-def test_offered_ranges_straddle_the_critical_eta_and_runs_grow():
+def test_offered_ranges_straddle_the_limit_and_runs_grow():
     plan = open_sweep("slippery-4x3").plan
-    assert min(plan.etas) < 0.0039 < max(plan.etas)
-    assert 0.2 in plan.levels
+    assert min(plan.etas) < 0.012 < max(plan.etas)
+    assert 0.2 in plan.ranges["epsilon"]
     assert plan.steps_at(0.001) == 10 * plan.steps_at(0.01) == 40_000_000
-    assert open_sweep("slippery-4x3", eta=0.1).plan.levels == (0.2,)
+    assert open_sweep("slippery-4x3", eta=0.1).plan.ranges["epsilon"] == (0.2,)
 
 
 @pytest.mark.parametrize(
