@@ -7,25 +7,36 @@ from typing import Any
 
 import click
 
-from sarsa_tui.cli.options import world_options
+from sarsa_tui.cli.options import option, world_options
 from sarsa_tui.errors import InputError
+from sarsa_tui.settings import Count
 from sarsa_tui.worlds.bundled import DEFAULT_WORLD
 
 
 @click.command()
 @click.argument("world", default=DEFAULT_WORLD)
+@option("steps", Count(), "Make this many steps first, such as 1e6.")
+@click.option("--view", default="", metavar="NAME", help="The view, or a page of the Bellman view.")
+@click.option("--state", default="", metavar="NAME", help="The state to select.")
+@click.option("--action", default="", metavar="NAME", help="The action to select in that state.")
 @world_options()
-def app(world: str, **options: Any) -> None:
+def app(world: str, steps: int | None, view: str, state: str, action: str, **options: Any) -> None:
     """Open the app (the default)."""
+    gc.disable()  # imports make no garbage, and are quicker without
     from sarsa_tui.learning.opening import open_run
-
-    run = open_run(world, **options)
-    require_terminal()
-    gc.disable()  # until the launch: imports make no garbage, and are quicker without
     from sarsa_tui.tui.app import SarsaApp
     from sarsa_tui.tui.launch import launch
+    from sarsa_tui.tui.messages import Do
+    from sarsa_tui.tui.views import find_place
 
-    launch(SarsaApp(run))
+    gc.freeze()
+    gc.enable()
+    run = open_run(world, **options)
+    opening = [Do("arrange", find_place(run.world, view, state, action))]
+    if steps:
+        opening.append(Do("steps", steps))
+    require_terminal()
+    launch(SarsaApp(run, opening))
 
 
 @click.command()
@@ -40,7 +51,7 @@ def tour(lessons: tuple[Path, ...]) -> None:
 
     own = [read_lesson(path) for path in lessons]
     require_terminal()
-    launch(SarsaApp(open_run(DEFAULT_WORLD), [Do("tour", own)]))
+    launch(SarsaApp(open_run(DEFAULT_WORLD), [Do("mode", "Tour", own)]))
 
 
 def require_terminal() -> None:

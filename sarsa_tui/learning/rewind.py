@@ -1,6 +1,7 @@
 """Stepping back: return to a checkpoint, and step forward from it. The seed makes that exact."""
 
 from collections import deque
+from copy import copy
 
 from sarsa_tui.learning.run import Run
 
@@ -18,6 +19,12 @@ class Timeline:
         self._checkpoints: deque[Run] = deque(maxlen=3)
         self._before_moves: deque[Run] = deque()
         self._has_moved = False
+
+    def __copy__(self) -> "Timeline":
+        """The runs in it never change, so they are shared."""
+        twin = Timeline()
+        vars(twin).update({name: copy(value) for name, value in vars(self).items()})
+        return twin
 
     def restart(self, run: Run) -> None:
         """Forgets all that came before."""

@@ -19,14 +19,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Status:
-    compiling: bool = False
     running: bool = False
     speed: float | None = None  # steps a second that the user asked for; None: automatic
     rate: float = 0.0  # steps a second that are being made
     single_steps: bool = False  # slow enough to follow each step
     measuring: bool = False  # the stability limit is still getting sharper
-    task: str = ""  # what goes on in the background, such as opening a file
-    task_began: float = 0.0  # by time.monotonic
+    goal: str = ""  # what it is running towards, if that can end by itself
     unsaved: bool = False  # the world was edited, and is in no file
 
 

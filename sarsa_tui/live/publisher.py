@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 from threading import Lock
@@ -31,12 +32,12 @@ class Publisher:
         on_frame: Callable[[], object],
         on_crash: Callable[[Exception], None],
     ) -> None:
-        self.worker = LatestOnly("report", on_crash)
+        self.worker = LatestOnly(on_crash)
         self._on_frame, self._lock = on_frame, Lock()
         self._report_seconds, self._rested_at = 0.0, 0.0
         self._reported = [_reported(run.copy(), Solved()) for run in runs]
         self._moments = [run.moment() for run in runs]
-        self._status = Status(compiling=True, single_steps=not runs[0].steps)
+        self._status = Status(single_steps=not runs[0].steps)
         self._limit: Limit | None = None
         self._histories = 0  # counts resets and the like: no report from before one is shown
         self.frame = self._assembled()
@@ -92,7 +93,7 @@ class Publisher:
 
 def frame_of(run: Run) -> Frame:
     """The frame of a paused run, with all of its theory."""
-    *_, solved = theory_stages(run.world, run.settings, lambda: False)
+    *_, solved = theory_stages(run.world, run.settings, Future())
     return _reported(run.copy(), solved)
 
 

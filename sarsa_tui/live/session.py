@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import CancelledError, Future
 from dataclasses import dataclass, field
 from queue import Empty, Queue
-from threading import Thread
 from time import monotonic
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from weakref import WeakSet
 
 from sarsa_tui.analysis.report import Report
@@ -19,7 +18,9 @@ from sarsa_tui.learning.run import FOREVER, Run
 from sarsa_tui.live.frame import Frame, Status
 from sarsa_tui.live.pace import WATCHABLE, Pace
 from sarsa_tui.live.publisher import Publisher
-from sarsa_tui.live.solver import Solved, Solver, limit_stages, theory_settings, theory_stages
+from sarsa_tui.live.solver import Solved, Solver, limit_stages, theory_stages
+from sarsa_tui.live.worker import in_background
+from sarsa_tui.settings import Settings
 from sarsa_tui.worlds.grid import Grid
 from sarsa_tui.worlds.world import World
 
@@ -29,21 +30,18 @@ if TYPE_CHECKING:
 FRAME_SECONDS = 1 / 30
 _CHUNK_SECONDS = FRAME_SECONDS / 4  # a key waits for the chunk to end
 _FIRST_CHUNK = 200_000
-_TASK_SECONDS = 0.5  # later jobs wait this long for a task, so that keys typed ahead come after it
+
+Job = Callable[["Session"], str | None]  # text is shown to the user
+Result = TypeVar("Result")
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True)
 class Task:
-    """Slow work for a thread of its own. `then` gets the result, on the session's thread."""
+    """What a job is busy with, for the screen to show if it lasts."""
 
     label: str
-    work: Callable[[], Any]
-    then: Callable[[Any], str | Task | None]
-    can_cancel: bool = True
+    future: Future[Any] | None = None  # if there is one, the task can be cancelled
     began: float = field(default_factory=monotonic)
-
-
-Job = Callable[["Session"], str | Task | None]  # text is shown to the user
 
 
 class Listener(Protocol):
@@ -59,12 +57,14 @@ class Listener(Protocol):
 class Goal:
     """Run until one of these is met."""
 
+    label: str = ""
     steps: int = FOREVER
     episodes: int | None = None
     flip_in: int | None = None
     until: Callable[[Report], bool] | None = None
     paced: bool = False
     then: Job | None = None
+    first_step: int = 0
 
 
 @dataclass
@@ -75,23 +75,27 @@ class Edits:
 
 
 class Session:
-    """Other threads use `start`, `close`, `submit`, `frame` and `is_idle`. The rest is for jobs."""
+    """Other threads use `start`, `close`, `submit`, `cancel`, `frame`, `task` and `is_idle`.
+
+    The rest is for jobs.
+    """
 
     def __init__(self, run: Run, listener: Listener, measures_limit: bool = True) -> None:
         self.run, self.listener = run, listener
         self.earlier_runs: deque[Run] = deque(maxlen=4)  # the latest last
         self.set_aside: Run | None = None  # the user's own run, during a tour
         self.edits = Edits()
-        self.tasks: list[Task] = []
+        self.task: Task | None = None
         self.goal: Goal | None = None
         self.pace, self.timeline = Pace(), Timeline()
         self.single_steps = not run.steps
         self._publisher = Publisher(self.runs, listener.frame_ready, listener.crash)
         self._solvers = [Solver(theory_stages, self.refresh, listener.crash) for _ in self.runs]
-        self._limits = Solver(limit_stages, self.refresh, listener.crash)
+        self.limits = Solver(limit_stages, self.refresh, listener.crash)
         self._measures_limit = measures_limit
         self._jobs = Queue[tuple[Job, Future[bool]]]()
-        self._open, self._compiling = True, True
+        self._open = True
+        self._compiled = set[tuple[str, str]]()  # rules and policies
         self._chunk, self._rate = _FIRST_CHUNK, 0.0
         self._published = monotonic(), run.steps
         self.timeline.restart(run)
@@ -105,39 +109,51 @@ class Session:
         return self._publisher.frame
 
     @property
+    def has_limit(self) -> bool:
+        """A limit is that of a constant ε."""
+        return self._measures_limit and not self.run.settings.epsilon_decay
+
+    @property
     def limit(self) -> Limit | None:
-        """As far as it is measured. Asking starts the measurement, once the loop is compiled."""
-        if self._compiling or not self._measures_limit:
-            return None
+        """As far as it is measured. Asking starts the measurement."""
         from sarsa_tui.experiments.limit.search import limit_settings
 
-        return self._limits.latest(self.run.world, limit_settings(self.run.settings_now))
+        settings = limit_settings(self.run.settings)
+        return self.limits.latest(self.run.world, settings) if self.has_limit else None
 
     @property
     def is_idle(self) -> bool:
         """No further frame will come unless a job is submitted."""
-        is_solving = any(solver.worker.busy for solver in (*self._solvers, self._limits))
-        is_working = self.goal or self._compiling or is_solving or self.tasks
-        return (
-            not is_working and not self._jobs.unfinished_tasks and not self._publisher.worker.busy
-        )
+        is_solving = any(it.worker.busy for it in (*self._solvers, self.limits, self._publisher))
+        return not (is_solving or self.goal or self._jobs.unfinished_tasks)
 
     def start(self) -> None:
-        for work in (self._serve, self._compile):
-            self._spawn(work)
+        self.refresh()
+        in_background(self._serve)
 
     def close(self) -> None:
         self._open = False
         self.refresh()
-        self._publisher.worker.close()
-        for solver in (*self._solvers, self._limits):
-            solver.close()
+        for solver in (*self._solvers, self.limits):
+            solver.request.cancel()
 
-    def submit(self, job: Job, done: Future[bool] | None = None) -> Future[bool]:
+    def cancel(self) -> bool:
+        """Give up the present task. Returns whether that was possible."""
+        task = self.task
+        return bool(task and task.future and task.future.cancel())
+
+    def submit(self, job: Job) -> Future[bool]:
         """Jobs run in order, between two chunks of steps. The future tells if this one worked."""
-        done = done or Future()
-        self._jobs.put((job, done))
+        self._jobs.put((job, done := Future[bool]()))
         return done
+
+    def wait_for(self, label: str, work: Callable[[], Result]) -> Result:
+        """Slow work that the user may cancel, which ends the job. It must change nothing."""
+        self.task = Task(label, future := in_background(work))
+        try:
+            return future.result()
+        finally:
+            self.task = Task(label, None, self.task.began)
 
     def refresh(self) -> None:
         """Ask for a frame, which follows every job."""
@@ -147,6 +163,9 @@ class Session:
         if self.run.steps or not any(it.steps for it in self.earlier_runs):
             self.earlier_runs.append(self.run)
         self.switch_to(run)
+
+    def restart(self, world: World, settings: Settings) -> None:
+        self.replace(self.wait_for("Finding the first table", lambda: Run(world, settings)))
 
     def switch_to(self, run: Run) -> None:
         self.run, self.single_steps = run, not run.steps
@@ -158,71 +177,66 @@ class Session:
         self.goal = None
 
     def pursue(self, goal: Goal) -> None:
-        self.goal = goal
+        self._prepare_loop()
+        self.goal, goal.first_step = goal, self.run.steps
         self.pace.start(monotonic())
         self._rate, self._published = 0.0, (monotonic(), self.run.steps)
         if not (goal.paced or goal.until):
             self._step(_FIRST_CHUNK)  # so that a short goal is met before the next key's job
 
     def _serve(self) -> None:
-        while self._open:
-            try:
-                job, done = self._jobs.get(timeout=self._seconds_to_wait())
-            except Empty:
-                self._attempt(Session._keep_running, Future())
-                if self.goal and monotonic() >= self._published[0] + FRAME_SECONDS * 0.85:
-                    self._publish(must_report=False)
-            else:
-                self._attempt(job, done)
-                self.timeline.follow(self.run)
-                if self._jobs.empty():
-                    self._publish(must_report=True)
-                self._jobs.task_done()
+        try:
+            while self._open:
+                self._take_turn()
+        except Exception as error:
+            self.listener.crash(error)
+
+    def _take_turn(self) -> None:
+        try:
+            job, done = self._jobs.get(timeout=self._seconds_to_wait())
+        except Empty:
+            self._attempt(Session._keep_running)
+            if self.goal and monotonic() >= self._published[0] + FRAME_SECONDS * 0.85:
+                self._publish(must_report=False)
+            return
+        self.task = Task("Working")
+        done.set_result(self._attempt(job))
+        self.timeline.follow(self.run)
+        if self._jobs.empty():
+            self._prepare_loop()
+            self._publish(must_report=True)
+        self.task = None
+        self._jobs.task_done()
 
     def _seconds_to_wait(self) -> float | None:
-        if not self.goal or self._compiling:
+        if not self.goal:
             return None
         is_slow = self.goal.paced and self.pace.speed(monotonic()) * FRAME_SECONDS < self._chunk
         return max(self._published[0] + FRAME_SECONDS - monotonic(), 0) if is_slow else 0
 
-    def _attempt(self, job: Job, done: Future[bool]) -> None:
+    def _attempt(self, job: Job) -> bool:
         try:
-            result = job(self)
-        except InputError as error:
-            self.listener.say(str(error), error=True)
-            return done.set_result(False)
-        if isinstance(result, Task):
-            return self._start_task(result, done)
-        if result:
-            self.listener.say(result)
-        return done.set_result(True)
+            if said := job(self):
+                self.listener.say(said)
+        except (InputError, CancelledError) as error:
+            self.listener.say(str(error) or "Cancelled.", error=isinstance(error, InputError))
+            return False
+        return True
 
-    def _start_task(self, task: Task, done: Future[bool]) -> None:
-        outcome = Future[Any]()
-
-        def work() -> None:
-            try:
-                outcome.set_result(task.work())
-            except Exception as error:  # `finish` raises it again
-                outcome.set_exception(error)
-
-        def finish(_: Session) -> str | Task | None:
-            if task not in self.tasks:
-                return None  # it was cancelled
-            self.tasks.remove(task)
-            return task.then(outcome.result())
-
-        self.tasks.append(task)
-        self._spawn(work)
-        if wait([outcome], _TASK_SECONDS).done:
-            self._attempt(finish, done)
-        else:
-            outcome.add_done_callback(lambda _: self.submit(finish, done))
+    def _prepare_loop(self) -> None:
+        """Compile it if need be. A new run also draws its first action, so that the agent shows."""
+        for run in self.runs:
+            if (kind := (run.settings.algorithm, run.settings.policy)) not in self._compiled:
+                self._publish(must_report=True, with_limit=False)
+                self.task = Task("Compiling the step loop")
+            run.advance(0)
+            self._compiled.add(kind)
 
     def _keep_running(self) -> None:
         goal, report = self.goal, self.frame.report
         assert goal
-        if goal.until and report.run.epoch == self.run.epoch and goal.until(report):
+        is_current = report.run.epoch == self.run.epoch and report.run.steps >= goal.first_step
+        if goal.until and is_current and goal.until(report):
             self.run = report.run.copy()  # the steps since then might undo what was found
             self.single_steps = False
             self._finish(goal)
@@ -261,9 +275,9 @@ class Session:
         self.refresh()
         self.pause()
         if goal.then:
-            self._attempt(goal.then, Future())
+            self._attempt(goal.then)
 
-    def _publish(self, must_report: bool) -> None:
+    def _publish(self, must_report: bool, with_limit: bool = True) -> None:
         (then, steps), now = self._published, monotonic()
         if self.goal and self.run.steps >= steps:
             rate = (self.run.steps - steps) / (now - then + 1e-6)
@@ -271,42 +285,22 @@ class Session:
         self._published = now, self.run.steps
         if self.run.steps == steps and not must_report:
             return
-        solved = []
-        for run, solver in zip(self.runs, self._solvers, strict=True):
-            if not self._compiling:
-                run.advance(0)  # a new run draws its first action, so that the agent shows
-            solved.append(solver.latest(run.world, theory_settings(run.settings)) or Solved())
-        limit = self.limit
+        solved = [
+            solver.latest(run.world, run.settings) or Solved()
+            for run, solver in zip(self.runs, self._solvers, strict=True)
+        ]
+        limit = self.limit if with_limit else None
         self._publisher.publish(self.runs, solved, self._status(limit), limit, must_report)
         self.timeline.offer(self.frame.report.run)
 
     def _status(self, limit: Limit | None) -> Status:
         speed = self.pace.speed(monotonic())
         return Status(
-            compiling=self._compiling,
             running=bool(self.goal),
             speed=self.pace.chosen,
             rate=speed if self.goal and self.goal.paced and speed <= 1e3 else self._rate,
             single_steps=self.single_steps,
-            measuring=self._measures_limit and not (limit and limit.finished),
-            task=self.tasks[-1].label if self.tasks else "",
-            task_began=self.tasks[-1].began if self.tasks else 0.0,
+            measuring=self.has_limit and not (limit and limit.finished),
+            goal=self.goal.label if self.goal else "",
             unsaved=self.run.world in self.edits.unsaved,
         )
-
-    def _compile(self) -> None:
-        def compiled(_: Session) -> None:
-            self._compiling = False
-            self.pace.start(monotonic())
-
-        self.frame.report.run.copy().advance(0)
-        self.submit(compiled)
-
-    def _spawn(self, work: Callable[[], None]) -> None:
-        def guarded() -> None:
-            try:
-                work()
-            except Exception as error:
-                self.listener.crash(error)
-
-        Thread(target=guarded, name=work.__name__, daemon=True).start()

@@ -20,7 +20,6 @@ def launch(app: SarsaApp) -> NoReturn:
     # The session needs the GIL only for moments, and should not wait 5 ms for each of them.
     sys.setswitchinterval(0.0001)
     gc.freeze()  # full collections over all that was imported would make the screen stutter
-    gc.enable()
     status, said = 0, []
 
     def on_signal(number: int, _: object) -> None:

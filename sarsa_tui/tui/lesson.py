@@ -14,7 +14,7 @@ from sarsa_tui.learning.opening import open_world
 from sarsa_tui.learning.run import Run
 from sarsa_tui.live.frame import Frame, Status
 from sarsa_tui.settings import Count, Settings, parse
-from sarsa_tui.tui.views import VIEWS
+from sarsa_tui.tui.views import Place, find_place
 from sarsa_tui.worlds.world import World
 
 BUNDLED = sorted(Path(__file__).with_name("lessons").glob("*.toml"))
@@ -71,6 +71,10 @@ class Card:
     press: str = ""  # the keys that the text asks for
     expect: tuple[Claim, ...] = ()
 
+    def place(self, world: World) -> Place:
+        find_place(world, self.view)
+        return find_place(world, self.page or self.view, self.state, self.action)
+
 
 @dataclass(frozen=True)
 class _File:
@@ -115,30 +119,11 @@ def read_lesson(path: Path) -> Lesson:
         return Lesson(file.title or printable(path.stem), world, settings, tuple(cards))
 
 
-def checked_moment(world: World, view: str, page: str, state: str, action: str) -> tuple[str, str]:
-    """Refuses what cannot be shown. Returns the view and the page as they are spelt."""
-    view = _one_of("view", view, list(VIEWS))
-    if page:
-        page = _one_of("page", page, [it for kind in VIEWS.values() for it in kind.PAGES])
-    if action:
-        world.pair(state, action)
-    elif state:
-        world.state(state)
-    return view, page
-
-
-def _one_of(key: str, typed: str, known: list[str]) -> str:
-    for name in known:
-        if name.lower() == typed.lower():
-            return name
-    raise InputError(f"{key} must be one of {', '.join(known)}, not '{typed}'")
-
-
 def _checked(card: Card, blank: Frame) -> Card:
-    view, page = checked_moment(blank.world, card.view, card.page, card.state, card.action)
+    card.place(blank.world)
     for claim in card.expect:
         claim.holds(blank)
-    return replace(card, view=view, page=page, steps=parse("steps", Count(), card.steps))
+    return replace(card, steps=parse("steps", Count(), card.steps))
 
 
 def _record(kind: type[Record], table: object) -> Record:

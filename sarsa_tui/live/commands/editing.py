@@ -1,6 +1,7 @@
 """Editing the grid while learning carries on. Pairs that survive an edit keep their Q."""
 
 from collections.abc import Callable
+from functools import partial
 
 from sarsa_tui.errors import InputError
 from sarsa_tui.learning.transfer import carried_over
@@ -51,7 +52,8 @@ def _install(session: Session, grid: Grid) -> None:
     if edits.saved and grid == edits.saved.grid:
         world = edits.saved
     else:
-        edits.unsaved.add(world := edited_world(session.run.world, grid))
+        world = session.wait_for("Editing", partial(edited_world, session.run.world, grid))
+        edits.unsaved.add(world)
     session.replace(carried_over(session.run, world))
 
 

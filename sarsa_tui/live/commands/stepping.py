@@ -1,5 +1,6 @@
 """Forwards and backwards in time."""
 
+from copy import copy
 from time import monotonic
 
 from sarsa_tui.analysis import sentences
@@ -28,11 +29,13 @@ def shift_speed(session: Session, rungs: int) -> None:
 
 
 def steps(session: Session, count: int) -> None:
-    session.pursue(Goal(steps=count))
+    session.pursue(Goal(f"Running to step {session.run.steps + count:,}", steps=count))
 
 
 def episodes(session: Session, count: int) -> None:
-    session.pursue(Goal(episodes=count))
+    session.pursue(
+        Goal(f"Running to the end of episode {session.run.episodes + count:,}", episodes=count)
+    )
 
 
 def up_to_step(session: Session, step: int) -> None:
@@ -53,14 +56,16 @@ def until_flip(session: Session, state: int | None = None) -> None:
         )
 
     _check_state(session, state)
-    session.listener.say("Running until a flip. In a stable policy there may be none: space stops.")
-    session.pursue(Goal(flip_in=ANY_STATE if state is None else state, then=announce))
+    label = "Running until a flip, which a stable policy may never make"
+    session.pursue(Goal(label, flip_in=ANY_STATE if state is None else state, then=announce))
 
 
 def until_judged(session: Session, state: int | None = None) -> None:
     """Until this state has a verdict, or else every state that can get one."""
 
     def is_judged(report: Report) -> bool:
+        if report.verdicts.among(Verdict.NONE).any():  # no verdict will come
+            return True
         if state is not None:
             return report.verdicts[state] in JUDGED
         return report.verdicts.among(*JUDGED).any() and report.steps_to_verdict() == 0
@@ -68,25 +73,22 @@ def until_judged(session: Session, state: int | None = None) -> None:
     def announce(_: Session) -> str:
         report = session.frame.report
         if state is None:
-            return f"{sentences.describe_stability(report)} {sentences.describe_waiting(report)}"
-        verdict: Verdict = report.verdicts[state]
-        return f"After {report.run.steps:,} steps, {report.world.state_names[state]} is {verdict.word}."
+            return " ".join(sentences.answer(report))
+        return f"State {which}: {sentences.explain_verdict(report, state)}"
 
     _check_state(session, state)
-    if session.run.settings.eta_decay:
-        raise InputError("While η decays there is no steady fluctuation to judge.")
     which = "every state that can be" if state is None else session.run.world.state_names[state]
-    session.listener.say(f"Running until {which} is judged. Space stops.")
-    session.pursue(Goal(until=is_judged, then=announce))
+    session.pursue(Goal(f"Running until {which} is judged", until=is_judged, then=announce))
 
 
 def back(session: Session, count: int) -> str | None:
     session.pause()
     before, session.single_steps = session.run, True
-    session.run = session.timeline.back(before, count)
-    return (
-        "That is as far back as it goes." if _moves(session.run) > _moves(before) - count else None
-    )
+    timeline = copy(session.timeline)  # going back changes it, and may be cancelled
+    session.run = session.wait_for("Stepping back", lambda: timeline.back(before, count))
+    session.timeline = timeline
+    is_short = session.run.epoch == before.epoch and session.run.steps > before.steps - count
+    return "That is as far back as it goes." if is_short else None
 
 
 def drive(session: Session, action: str | int, outcome: int | None = None) -> None:
@@ -106,12 +108,12 @@ def drive(session: Session, action: str | int, outcome: int | None = None) -> No
 
 
 def reset(session: Session) -> str:
-    session.replace(Run(session.run.world, session.run.settings))
+    session.restart(session.run.world, session.run.settings)
     return "Reset. u brings the run back." if session.earlier_runs else "Reset."
 
 
 def start_run(session: Session, world: World, settings: Settings) -> str:
-    session.replace(Run(world, settings))
+    session.restart(world, settings)
     return "This is a new run: space starts it. u brings the earlier one back."
 
 
@@ -143,8 +145,3 @@ def end_lessons(session: Session) -> str:
 def _check_state(session: Session, state: int | None) -> None:
     if state is not None and state >= session.run.world.n_states:
         raise InputError("The world has changed: select a state again.")
-
-
-def _moves(run: Run) -> int:
-    """A driven move counts even while its update waits."""
-    return run.steps + (run.waiting is not None)

@@ -7,8 +7,7 @@ from typing import Any
 from sarsa_tui.agents.policies import POLICIES
 from sarsa_tui.agents.rules import RULES
 from sarsa_tui.errors import InputError
-from sarsa_tui.learning.run import Run
-from sarsa_tui.live.session import Session, Task
+from sarsa_tui.live.session import Session
 from sarsa_tui.numbers import ladder, short
 from sarsa_tui.settings import DECLARATIONS, Settings
 
@@ -44,29 +43,31 @@ def next_rule(session: Session) -> None:
 
 def stable_eta(session: Session) -> str:
     """Lower η to a round value under the measured limit."""
+    if not session.has_limit:
+        raise InputError("While ε decays there is no steady limit to measure.")
+    if not (session.limit and session.limit.finished):
+        session.wait_for("Measuring the stability limit", session.limits.worker.wait)
     limit, eta = session.limit, session.run.settings_now.eta
-    if limit is None or limit.safe_eta is None:
-        if limit and limit.finished:
-            return limit.sentence
-        return "The stability limit is still being measured. Press k again in a moment."
+    assert limit
+    if limit.safe_eta is None:
+        return limit.sentence
     if limit.safe_eta >= eta:
         return f"η is already at or below the {short(limit.safe_eta)} that this would set."
     change(session, {"eta": limit.safe_eta})
     return limit.safe_sentence
 
 
-def apply_settings(session: Session, settings: Settings) -> Task | None:
+def apply_settings(session: Session, settings: Settings) -> str | None:
     old = session.run.settings
     if (settings.seed, settings.q0) == (old.seed, old.q0):
-        session.run.change(settings)
-        return None
-    said = "A new seed or first Q starts a new run. u brings the earlier one back."
-    return _restart(session, settings, said)
+        return session.run.change(settings)
+    session.restart(session.run.world, settings)
+    return "A new seed or first Q starts a new run. u brings the earlier one back."
 
 
-def start_from_exact(session: Session) -> Task:
-    said = "Starting from Q°, as resets now will. u brings the earlier run back."
-    return _restart(session, replace(session.run.settings, q0="exact"), said)
+def start_from_exact(session: Session) -> str:
+    session.restart(session.run.world, replace(session.run.settings, q0="exact"))
+    return "Starting from Q°, as resets now will. u brings the earlier run back."
 
 
 def restart_window(session: Session) -> str:
@@ -75,19 +76,9 @@ def restart_window(session: Session) -> str:
 
 
 def set_value(session: Session, state: str, action: str, value: float) -> None:
-    session.run.set_value(session.run.world.pair(state, action), value)
-
-
-def _restart(session: Session, settings: Settings, message: str) -> Task:
-    world = session.run.world
-
-    def adopt(run: Run) -> str:
-        if session.run.world is not world:
-            raise InputError("The run was not restarted, because the world has changed meanwhile.")
-        session.replace(run)
-        return message
-
-    return Task("Finding the first table", lambda: Run(world, settings), adopt)
+    pair = session.run.world.pair(state, action)
+    session.timeline.keep(session.run)
+    session.run.set_value(pair, value)
 
 
 def _after(name: str, names: Sequence[str]) -> str:

@@ -64,7 +64,7 @@ class Tour(Mode):
         if not self._is_arranged and frame.world is self.lesson.world:
             self._is_arranged = True
             self.post_message(Select(colouring="verdict", show_means=card.means))
-            self.post_message(Do("arrange", card.view, card.page, card.state, card.action))
+            self.post_message(Do("arrange", card.place(frame.world)))
             self.post_message(Do("up_to_step", card.steps))
 
     def hint(self) -> str:

@@ -40,7 +40,7 @@ class Open(Dialog):
 
     def __init__(self) -> None:
         super().__init__()
-        self._previewer = LatestOnly("preview", self.crash)
+        self._previewer = LatestOnly(self.crash)
         self._path = Input(placeholder="Type a name, a path or gym:ID", compact=True)
         self._list, self._preview = plain_list([]), Static()
         self._fields = {it: Field.declared(_SUPPLIED[it], "").input(it) for it in _SUPPLIED}
@@ -67,9 +67,6 @@ class Open(Dialog):
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         declared = _SUPPLIED.get(event.widget.name or "")
         self._explanation.update(declared.help if declared else "")
-
-    def on_unmount(self) -> None:
-        self._previewer.close()
 
     def on_input_changed(self) -> None:
         self._list_entries()

@@ -7,11 +7,12 @@ from typing import Any
 
 from sarsa_tui.live import commands
 from sarsa_tui.settings import Settings
-from sarsa_tui.tui.messages import Do
+from sarsa_tui.tui.messages import Do, Select
 from sarsa_tui.tui.modes import MODES, Tour
 from sarsa_tui.tui.shell import forms
 from sarsa_tui.tui.shell.keys import KEYS
 from sarsa_tui.tui.shell.stage import Stage
+from sarsa_tui.tui.views import Place
 from sarsa_tui.worlds.world import World
 
 _LAB = "Lab"
@@ -74,18 +75,12 @@ class MainScreen(Stage, inherit_bindings=False):
             selection = selection.with_state(frame, frame.agent_state)
         self.select(replace(selection, follows=True))
 
-    async def action_arrange(self, view: str, page: str, state: str, action: str) -> None:
-        """Set up a prepared moment. An empty name leaves that part as it is."""
-        frame, world = self.frame, self.frame.world
-        if action and state in world.state_index:
-            self.select(self.selection.with_pair(frame, world.pair(state, action)))
-        elif state and state in world.state_index:
-            self.select(
-                replace(self.selection.with_state(frame, world.state(state)), follows=False)
-            )
-        await self.action_view(view)
-        if page in self.view.PAGES:
-            self.view.open_page(page)
+    async def action_arrange(self, place: Place) -> None:
+        if place.world is self.session.frame.world:
+            await self.action_view(place.view)
+            self.on_select(Select(**place.selected))
+            if place.page:
+                self.view.open_page(place.page)
 
     def action_maximise(self) -> None:
         """First the focused pane, then each of the others, then all again."""
@@ -99,9 +94,7 @@ class MainScreen(Stage, inherit_bindings=False):
         self.call_after_refresh(self._show)
 
     def action_escape(self) -> None:
-        if self.session.frame.status.task:
-            self.action_do("cancel_tasks")
-        elif self.maximized:
+        if not self.shown_session.cancel() and self.maximized:
             self.minimize()
             self.call_after_refresh(self._show)
 

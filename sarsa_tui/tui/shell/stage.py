@@ -31,6 +31,8 @@ from sarsa_tui.tui.views.base import View
 from sarsa_tui.tui.widgets.note import Note
 from sarsa_tui.worlds.world import World
 
+_NOTICEABLE_SECONDS = 0.3
+
 
 class Stage(Screen[None], inherit_bindings=False):
     """A header, tabs, the open view, any modes, a line of advice and a footer."""
@@ -140,7 +142,11 @@ class Stage(Screen[None], inherit_bindings=False):
         self._show_hint()
 
     def _show_hint(self) -> None:
-        if self._notice:
+        task = self.shown_session.task
+        if task and (seconds := monotonic() - task.began) > _NOTICEABLE_SECONDS:
+            way_out = "esc cancels" if task.future else "No key is lost"
+            text, ink = f"{task.label}… {seconds:.0f} s. {way_out}.", "accent"
+        elif self._notice:
             text, ink = self._notice.text, "error" if self._notice.error else "accent"
         else:
             text, ink = self._advice(), "accent"
@@ -149,11 +155,8 @@ class Stage(Screen[None], inherit_bindings=False):
         self._hint.say((text, ink))
 
     def _advice(self) -> str:
-        status = self.session.frame.status
-        if status.task:
-            return f"{status.task}… {monotonic() - status.task_began:.0f} s. esc cancels."
-        if self.frame.status.compiling:
-            return "Compiling the step loop. Go ahead: no key is lost."
+        if self.frame.status.goal and not self.frame.status.single_steps:
+            return f"{self.frame.status.goal}. Space stops."
         parts = [it for it in (*self.active_modes, self.view) if it.is_mounted]
         if hint := next(filter(None, (part.hint() for part in parts)), ""):
             return hint
@@ -164,11 +167,10 @@ class Stage(Screen[None], inherit_bindings=False):
         return ""
 
     def _tick(self) -> None:
-        frame = self.session.frame
-        if frame.status.task:
-            self._show_hint()
-        elif self.is_active and self._watch.has_changed(frame.world.about):
-            self.action_do("reload", frame.world.about.file)
+        self._show_hint()
+        about = self.session.frame.world.about
+        if self.is_active and not self.session.task and self._watch.has_changed(about):
+            self.action_do("reload", about.file)
 
     # Up
 

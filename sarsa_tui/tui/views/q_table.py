@@ -20,7 +20,7 @@ from sarsa_tui.tui.drawing.columns import Column
 from sarsa_tui.tui.figure_columns import figure_column
 from sarsa_tui.tui.labels import action_ink, has_statistics, marked_verdict
 from sarsa_tui.tui.messages import Ask, Do, Redraw, Select
-from sarsa_tui.tui.shell.keys import key
+from sarsa_tui.tui.bindings import key
 from sarsa_tui.tui.themes import Span
 from sarsa_tui.tui.views.base import View
 from sarsa_tui.tui.widgets.table import Table

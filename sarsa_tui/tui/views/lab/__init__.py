@@ -14,7 +14,7 @@ from sarsa_tui.live.selection import Selection
 from sarsa_tui.tui.drawing.canvas import Canvas
 from sarsa_tui.tui.labels import has_statistics
 from sarsa_tui.tui.messages import Redraw, Select
-from sarsa_tui.tui.shell.keys import key
+from sarsa_tui.tui.bindings import key
 from sarsa_tui.tui.views.base import View
 from sarsa_tui.tui.views.lab.gaps import GapTable
 from sarsa_tui.tui.views.lab.history import draw_history
