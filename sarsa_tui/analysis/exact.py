@@ -9,7 +9,7 @@ import numpy as np
 from sarsa_tui.analysis.figures import PAIR_FIGURES, STATE_FIGURES, Figure
 from sarsa_tui.analysis.withheld import Withheld
 from sarsa_tui.arrays import Floats, Ints
-from sarsa_tui.display import Displayed
+from sarsa_tui.display import HasQ
 from sarsa_tui.settings import Settings
 from sarsa_tui.theory.results import Prediction, Shift, Solution, Theory
 from sarsa_tui.worlds.assume import still_assumed
@@ -27,7 +27,7 @@ def full_theory(world: World, settings: Settings) -> Theory:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Exact(Displayed):
+class Exact(HasQ):
     """`states` and `pairs` are dicts of numpy arrays, with nan where a figure does not exist."""
 
     world: World

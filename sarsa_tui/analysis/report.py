@@ -20,6 +20,7 @@ from sarsa_tui.analysis.measure import Measured, measure
 from sarsa_tui.analysis.verdicts import HOLDING, Verdict, Verdicts, judge, steps_to_verdicts
 from sarsa_tui.analysis.withheld import Withheld
 from sarsa_tui.arrays import Floats, Ints
+from sarsa_tui.display import HasRun
 from sarsa_tui.learning.run import Run
 from sarsa_tui.theory.policy import backup
 from sarsa_tui.theory.results import Theory
@@ -28,7 +29,7 @@ _PRACTICAL_STEPS = 10**9  # a state that needs more is not waited for unless it 
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Report(Exact):
+class Report(Exact, HasRun):
     run: Run  # a copy, as it stood
     measured: Measured
     gaps: Gaps

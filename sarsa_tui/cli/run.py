@@ -12,9 +12,11 @@ import click
 
 from sarsa_tui.cli.interrupting import Interruption, warn
 from sarsa_tui.cli.options import force_option, json_option, option, world_options
+from sarsa_tui.cli.plotting import plot_option
 from sarsa_tui.errors import InputError, printable
 from sarsa_tui.files import refuse_to_overwrite, rescue, stamp, write_atomically
-from sarsa_tui.settings import Count
+from sarsa_tui.plots import FIGURES
+from sarsa_tui.settings import Choice, Count
 
 if TYPE_CHECKING:
     from sarsa_tui.analysis.report import Report
@@ -35,6 +37,9 @@ _CHUNK = 1 << 22
     type=click.Path(path_type=Path, dir_okay=False),
     help="Save the run. Given as WORLD, the file resumes it.",
 )
+@plot_option("Draw the policy, a state's Q over time, the gaps and the learning curve")
+@option("figure", Choice(tuple(FIGURES)), "Draw only this one of the four.")
+@click.option("--state", metavar="NAME", help="Whose Q to draw; by default the least stable one's.")
 @force_option
 @click.option(
     "--full-theory", is_flag=True, help="Compute Q° and the predictions, however long they take."
@@ -47,6 +52,9 @@ def run(
     as_json: bool,
     as_csv: bool,
     save: Path | None,
+    plot: Path | None,
+    figure: str | None,
+    state: str | None,
     force: bool,
     full_theory: bool,
     **options: Any,
@@ -56,14 +64,21 @@ def run(
         raise click.UsageError("give --steps N or --episodes N")
     if as_json and as_csv:
         raise click.UsageError("give --json or --csv, not both")
+    if not plot and (figure or state):
+        raise click.UsageError("--figure and --state choose what is drawn: give --plot FILE too")
     with Interruption() as interruption:
         from sarsa_tui.learning.opening import open_run
+        from sarsa_tui.plots.saving import check_target, write_figure
 
+        if plot:
+            check_target(plot, force)
         if save:
             save = Path(expanduser(save))  # noqa: PTH111 (Path's would raise on ~draft)
             resumed = stamp(save) if _is_resumed(world, save) else None
             refuse_to_overwrite(save, force or resumed is not None)
         learning = open_run(world, **options)
+        if state:
+            learning.world.state(state)  # refuses an unknown name before the long job
         learning.advance(0)  # compiles, while there is still nothing to keep
         interruption.defer()
         _learn(learning, steps, episodes, interruption)
@@ -71,7 +86,12 @@ def run(
         if save:
             with interruption.shielded():
                 failed = not _save(learning, save, lambda: force or stamp(save) == resumed)
-        _print(_report(learning, full_theory, interruption), as_json, as_csv)
+        report = _report(learning, full_theory, interruption)
+        try:  # the file first, since the terminal may be gone
+            if plot:
+                write_figure(report.plot(figure, state), plot, force)
+        finally:
+            _print(report, as_json, as_csv)
     interruption.exit_if_requested(f"after {learning.steps:,} steps")
     if failed:
         sys.exit(1)

@@ -1,6 +1,7 @@
 """A run: one copyable value that holds the table, the agent and the statistics."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import wraps
 from threading import RLock
@@ -9,7 +10,8 @@ from typing import Any, NamedTuple, Self, TypeVar, cast
 import numpy as np
 
 from sarsa_tui.agents.table import Table
-from sarsa_tui.arrays import Floats, copied
+from sarsa_tui.arrays import Floats, Ints, copied
+from sarsa_tui.display import HasRun
 from sarsa_tui.errors import InputError
 from sarsa_tui.learning import layout, loop
 from sarsa_tui.learning.draws import model_of
@@ -18,7 +20,8 @@ from sarsa_tui.learning.layout import ANY_STATE, FOREVER, LOGGED_STEPS, NONE, Re
 from sarsa_tui.learning.log import check_steps, empty_log, latest_steps, latest_updates, log_of
 from sarsa_tui.learning.preparing import new_learner, parameters_of, recorder_of, table_of
 from sarsa_tui.learning.returns import Returns, returns_of
-from sarsa_tui.learning.window import History, Schedule, Window
+from sarsa_tui.learning.window import History, Schedule, Window, joined
+from sarsa_tui.progress import progress_line
 from sarsa_tui.settings import SMALLEST_ETA, Count, Number, Settings, parse
 from sarsa_tui.worlds.world import World
 
@@ -64,7 +67,7 @@ def _locked(method: Method) -> Method:
     return cast(Method, locked)
 
 
-class Run:
+class Run(HasRun):
     """An agent learning in one world. Making one is quick: numba waits for the first step."""
 
     def __init__(
@@ -157,12 +160,13 @@ class Run:
             return True
         if flip_in is not None:
             return self._run_loop(end, last_episode, flip_in)
-        # Logging takes time, so it begins only when the end may be near.
-        if last_episode - self.episodes > LOGGED_STEPS:
-            log_from = max(end - LOGGED_STEPS, 0)
-            if not self._run_loop(end, last_episode - LOGGED_STEPS, log_from=log_from):
-                return False
-        return self._run_loop(end, last_episode)
+        with self._showing_progress(end, last_episode) as tell:
+            # Logging takes time, so it begins only when the end may be near.
+            if last_episode - self.episodes > LOGGED_STEPS:
+                log_from = max(end - LOGGED_STEPS, 0)
+                if not self._run_loop(end, last_episode - LOGGED_STEPS, NONE, log_from, tell=tell):
+                    return False
+            return self._run_loop(end, last_episode, tell=tell)
 
     @_locked
     def drive(self, pair: int, outcome: int | None = None) -> None:
@@ -276,12 +280,35 @@ class Run:
         return returns_of(self.learner)
 
     @_locked
+    def q_history(self, pairs: slice = slice(None)) -> tuple[Ints, Floats]:
+        """Steps since the window restarted, and Q as steps × pairs. The last row is Q as it is.
+
+        The steps are spread evenly, and thin out so that a long run needs no more memory.
+        """
+        kept = joined(self.window.history(), pairs)
+        earlier = kept.rows(kept.steps < self.steps)
+        return np.append(earlier.steps, self.steps), np.vstack([earlier.tables, self.q[pairs]])
+
+    @_locked
     def mean_return(self) -> float:
         """Over the episodes that ended in the window."""
         first = self.window.blocks[0]
         episodes = self.episodes - first.episodes_before
         total = float(self._cursor["finished_returns"]) - first.returns_before
         return total / episodes if episodes else np.nan
+
+    @contextmanager
+    def _showing_progress(self, end: int, last_episode: int) -> Iterator[Any]:
+        """A caller who advances in short calls shows its own progress, if any."""
+        steps, episodes = self.steps, self.episodes
+        if end - steps <= _LONGEST_CALL:
+            yield None
+            return
+        with progress_line() as show:
+            if last_episode < FOREVER:
+                yield lambda: show(self.episodes - episodes, last_episode - episodes, "episodes")
+            else:
+                yield lambda: show(self.steps - steps, end - steps, "steps")
 
     def _finish_waiting(self, next_pair: int) -> bool:
         """NONE leaves the next action to the policy. Returns whether the episode is over."""
@@ -297,7 +324,7 @@ class Run:
 
     def _run_loop(
         self, end: int, last_episode: int = FOREVER, flip_in: int = NONE, log_from: int = 0,
-        given: Records = _NO_STEPS,
+        given: Records = _NO_STEPS, tell: Callable[[], object] | None = None,
     ) -> bool:  # fmt: skip
         model = model_of(self.world, self.settings.start)
         parameters = parameters_of(self.settings, self.changed_at)
@@ -316,3 +343,5 @@ class Run:
                     self.window = self.window.with_next_block(self.world, self._cursor)
             if stopped or self.steps == end:
                 return stopped
+            if tell:
+                tell()

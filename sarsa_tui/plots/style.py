@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from importlib.util import find_spec
+from textwrap import fill
 from typing import TYPE_CHECKING, Any, ParamSpec
 
 from sarsa_tui.errors import InputError
 from sarsa_tui.numbers import count, short
 
 if TYPE_CHECKING:
+    from matplotlib.artist import Artist
     from matplotlib.axes import Axes
     from matplotlib.axis import Axis
     from matplotlib.figure import Figure
+
+    from sarsa_tui.arrays import Floats
 
 # Okabe and Ito's colours, which stay apart for colour-blind eyes.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
@@ -97,3 +101,30 @@ def brief_count(value: float) -> str:
 
 def clipped(name: str, length: int = 18) -> str:
     return name if len(name) <= length else name[: length - 1] + "…"
+
+
+def caption(figure: Figure, title: str, details: Sequence[str]) -> None:
+    """The world and its settings, above the panels."""
+    words = ", ".join(it.replace(" ", "\N{NO-BREAK SPACE}") for it in details)
+    text = fill(f"{clipped(title, 40)}: {words}", int(10 * figure.get_figwidth()))
+    figure.suptitle(text, size="small", color="#444444")
+
+
+def legend_below(axes: Axes, keys: Sequence[Artist], **options: Any) -> None:
+    """Under the panel, where it can hide no data. The panel must have a (sub)figure to itself."""
+    labels = [str(key.get_label()) for key in keys]
+    columns = len(keys) if sum(len(label) + 6 for label in labels) < 58 else -(-len(keys) // 2)
+    tight = {"columnspacing": 1.2, "handlelength": 1.6, "handletextpad": 0.5}
+    axes.figure.legend(keys, labels, loc="outside lower center", ncols=columns, **tight, **options)
+
+
+def fit_height(axes: Axes, values: Floats) -> None:
+    low, high = values.min(), values.max()
+    if high - low > 1e-9 * abs(high):
+        axes.set_ylim(low - (high - low) / 15, high + (high - low) / 15)
+
+
+def say_instead(axes: Axes, text: str) -> None:
+    """For a panel with nothing to draw."""
+    axes.set_axis_off()
+    axes.text(0.5, 0.5, fill(text, 40), ha="center", va="center", transform=axes.transAxes)

@@ -69,6 +69,9 @@ class StateBounds:
 
 def state_bounds(etas: Floats, ladder: Readings, has_rival: Bools, vouching: Floats) -> StateBounds:
     """`etas` ascend. A stable rung bounds a state's limit only at an η up to its `vouching` one."""
+    if not len(etas):
+        zero = np.zeros(len(has_rival))
+        return StateBounds(has_rival, zero + np.nan, zero, zero + np.inf, zero > 0, zero + np.inf)
     share = ladder.mean(ladder.off_share)
     error = _ERRORS * ladder.mean(np.sqrt(ladder.variance))
     # On the way from the right ranking to a wrong one, the two actions must have traded places.

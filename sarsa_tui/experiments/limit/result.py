@@ -2,11 +2,12 @@
 
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from sarsa_tui.analysis.gaps import STABLE_FLIP_SHARE
+from sarsa_tui.analysis.sentences import describe_settings
 from sarsa_tui.analysis.serialise import dumps, rows, strict
 from sarsa_tui.arrays import Floats
 from sarsa_tui.display import Displayed
@@ -14,6 +15,9 @@ from sarsa_tui.experiments.limit.bounds import Bounds, StateBounds, Status, worl
 from sarsa_tui.numbers import counted, ladder, short
 from sarsa_tui.settings import Settings
 from sarsa_tui.worlds.world import World
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _ROUND_ETAS = np.array(ladder(-8, 0))
 _HEADROOM = 1.6  # between a safe η and the limit
@@ -38,43 +42,39 @@ class Limit(Displayed):
     budget: int
     finished: bool
 
-    @classmethod
-    def unknown(cls, world: World, settings: Settings, budget: int) -> Self:
-        zeros, no_rungs = np.zeros(world.n_states), np.zeros((0, world.n_states))
-        states = StateBounds(
-            zeros == 0, zeros + np.nan, zeros, zeros + np.inf, zeros > 0, zeros + np.inf
-        )
-        gaps, etas = zeros + np.nan, np.zeros(0)
-        return cls(world, settings, states, gaps, etas, no_rungs, no_rungs, 0, budget, False)
-
     @cached_property
     def _least(self) -> tuple[Bounds, int | None]:
         return world_bounds(self.by_state)
 
     @property
+    def bounds(self) -> Bounds:
+        """What is known of the world's limit."""
+        return self._least[0]
+
+    @property
     def status(self) -> Status:
-        return self._least[0].status
+        return self.bounds.status
 
     @property
     def stable_below(self) -> float | None:
         """The world's limit, if it was measured."""
-        return self._least[0].stable_below
+        return self.bounds.stable_below
 
     @property
     def stable_to(self) -> float:
-        return self._least[0].stable_to
+        return self.bounds.stable_to
 
     @property
     def unstable_from(self) -> float:
-        return self._least[0].unstable_from
+        return self.bounds.unstable_from
 
     @property
     def is_range(self) -> bool:
-        return self._least[0].is_range
+        return self.bounds.is_range
 
     @property
     def brief(self) -> str:
-        return self._least[0].brief
+        return self.bounds.brief
 
     @property
     def first_state(self) -> str | None:
@@ -110,6 +110,18 @@ class Limit(Displayed):
         states = self.by_state
         highest = np.fmin(states.stable_below, states.unstable_from)
         return np.lexsort((-states.stable_to, ~states.has_rival, states.guess, highest)).tolist()
+
+    @property
+    def conditions(self) -> list[str]:
+        """The settings in words, without η."""
+        return describe_settings(self.settings)[1:]
+
+    def telling_rungs(self, most: int) -> list[int]:
+        """A few of the round η for a table, from just under the limit up, as indices of `etas`."""
+        judged = np.isfinite(self.flip_shares).any(axis=1)
+        rungs = np.flatnonzero(judged & np.isin(self.etas, _ROUND_ETAS))
+        first = np.searchsorted(self.etas[rungs], self.safe_eta or 0)
+        return rungs[max(min(first, len(rungs) - most), 0) :][:most].tolist()
 
     @property
     def sentence(self) -> str:
@@ -208,6 +220,12 @@ class Limit(Displayed):
             "flip_share": self.flip_shares[judged, state],
             "flip_cost": self.flip_costs[judged, state],
         }
+
+    def plot(self, state: str | None = None) -> "Figure":
+        """A matplotlib figure of the flip shares against η. It picks out the state, if given."""
+        from sarsa_tui.plots.limit import draw_limit
+
+        return draw_limit(self, state)
 
     def to_json(self) -> str:
         states = [

@@ -6,14 +6,13 @@ from typing import Self
 import numpy as np
 
 from sarsa_tui.analysis.gaps import STABLE_FLIP_SHARE
-from sarsa_tui.analysis.report import make_report
+from sarsa_tui.analysis.report import Report
 from sarsa_tui.analysis.verdicts import JUDGED
 from sarsa_tui.arrays import Bools, Floats
 from sarsa_tui.learning import layout
 from sarsa_tui.learning.run import Run
 from sarsa_tui.learning.window import Schedule
 from sarsa_tui.settings import Settings
-from sarsa_tui.theory.results import Theory
 from sarsa_tui.worlds.world import World
 
 _FLIP_LENGTH = 0.1  # about, as a part of the state's lag
@@ -60,8 +59,8 @@ def start_run(world: World, settings: Settings, q: Floats, steps: int) -> Run:
     return run
 
 
-def read(run: Run, theory: Theory) -> Readings:
-    report = make_report(run, theory)
+def read(report: Report) -> Readings:
+    run = report.run
     steps, gaps, verdicts = report.measured.steps, report.gaps, report.verdicts
     weight = verdicts.among(*JUDGED) * float(steps)
     # A run that happened to meet no flip shows no scatter, so the variance has a floor.

@@ -14,15 +14,17 @@ from typing import Any
 
 import numpy as np
 
+from sarsa_tui.analysis.report import make_report
 from sarsa_tui.arrays import Floats
-from sarsa_tui.experiments.limit.bounds import state_bounds
+from sarsa_tui.experiments.limit.ladder import Ladder
 from sarsa_tui.experiments.limit.planning import MAIN_RUNGS, wanted_runs
-from sarsa_tui.experiments.limit.rare import largest_vouching_eta
 from sarsa_tui.experiments.limit.result import Limit
 from sarsa_tui.experiments.limit.rungs import Readings, read, start_run
+from sarsa_tui.learning.opening import open_world
 from sarsa_tui.settings import Count, Settings, parse
 from sarsa_tui.theory.compute import compute_theory
 from sarsa_tui.theory.results import Theory
+from sarsa_tui.theory.work import Progress
 from sarsa_tui.worlds.world import World
 
 BUDGET = 10**9  # steps, at most
@@ -49,17 +51,25 @@ class LimitSearch:
         self.world, self.settings = world, limit_settings(settings)
         self.budget: int = BUDGET if steps is None else parse("steps", Count(1), steps)
         self.steps = 0
-        self.limit = Limit.unknown(world, self.settings, self.budget)
         self._theory = None if settings.epsilon_decay else theory
         self._rungs: dict[float, Readings] = {}
         self._tables: dict[float, Floats] = {}  # where each rung's next run starts
         self._shortest = max(1 << 17, 64 * world.n_pairs)  # a run, in steps
         self._cancelled, self._counting = Event(), Lock()
+        self._progress: Progress | None = None
+        self._ladder = Ladder.of(world, self.settings, None)
+        self.limit = self._ladder.limit({}, 0, self.budget, finished=False)
 
     def cancel(self) -> None:
         self._cancelled.set()
 
-    def run(self, threads: int | None = None) -> Limit:
+    def compile(self) -> None:
+        """Compiling cannot be cancelled, so a command does it before there is work to lose."""
+        start_run(self.world, self.settings, self._ladder.start, 0).advance(0)
+
+    def run(self, threads: int | None = None, progress: Progress | None = None) -> Limit:
+        """`progress` is called from the threads, one at a time."""
+        self._progress = progress
         for _ in self.rounds(threads):
             pass
         return self.limit
@@ -69,7 +79,7 @@ class LimitSearch:
         self._prepare()
         length, done = self._shortest, set[float]()
         with self._mapping(threads) as map_over:
-            while self._has_rival.any() and not self._cancelled.is_set():
+            while self._ladder.has_rival.any() and not self._cancelled.is_set():
                 if runs := self._next_runs(length, done):
                     self._add(
                         runs, map_over(self._measure, runs, runs.values(), repeat(self.steps))
@@ -81,26 +91,20 @@ class LimitSearch:
                 else:
                     break
         if not self._cancelled.is_set():
-            self.limit = self._result(finished=True)
+            self._publish(finished=True)
             yield self.limit
 
     def _prepare(self) -> None:
-        world, cancelled = self.world, self._cancelled.is_set
-        if self._theory is None or self._theory.left_out:
+        if self._theory is None or not self._theory.solutions:
             self._theory = compute_theory(
-                world, self.settings, predictions=False, cancelled=cancelled
+                self.world,
+                self.settings,
+                predictions=False,
+                progress=self._progress,
+                cancelled=self._cancelled.is_set,
             )
-        self._start = np.zeros(world.n_pairs)
-        self._has_rival = world.action_counts > 1
-        self._vouching = np.full(world.n_states, np.inf)
-        self._gaps = self.limit.exact_gaps
-        if self._theory.solutions:
-            solution = self._theory.solutions[-1]  # the one that q0 = "exact" starts from
-            self._start, self._gaps = np.nan_to_num(solution.q), solution.gap
-            self._has_rival &= world.state_sum(~solution.best) > 0
-            self._vouching = largest_vouching_eta(
-                world, self.settings.gamma, self._start, self._gaps
-            )
+        self._ladder = Ladder.of(self.world, self.settings, self._theory)
+        self._publish()
 
     @contextmanager
     def _mapping(self, threads: int | None) -> Iterator[Any]:
@@ -121,7 +125,7 @@ class LimitSearch:
             etas = [eta for eta in reversed(MAIN_RUNGS) if eta >= _ALWAYS_DOWN_TO]
             return dict.fromkeys(etas[: left // length], length)
         while True:
-            wanted = wanted_runs(self.limit, self._rungs, self._vouching, length).items()
+            wanted = wanted_runs(self.limit, self._rungs, self._ladder.vouching, length).items()
             runs = {eta: n for eta, n in wanted if eta not in done and n >= self._shortest}
             if sum(runs.values()) <= left:
                 return dict(sorted(runs.items(), key=lambda run: -run[1]))  # the longest first
@@ -131,7 +135,7 @@ class LimitSearch:
         assert self._theory
         key = np.random.SeedSequence([self.settings.seed, steps_before, round(1e9 * eta)])
         settings = replace(self.settings, eta=eta, seed=int(key.generate_state(1)[0]))
-        run = start_run(self.world, settings, self._tables.get(eta, self._start), steps)
+        run = start_run(self.world, settings, self._tables.get(eta, self._ladder.start), steps)
         while run.steps < steps:
             if self._cancelled.is_set():
                 return None
@@ -139,26 +143,21 @@ class LimitSearch:
             run.advance(chunk)
             with self._counting:
                 self.steps += chunk
+                if self._progress:
+                    self._progress(self.steps, self.budget, "steps at most")
         self._tables[eta] = run.q
-        return read(run, self._theory)
+        return read(make_report(run, self._theory))
 
     def _add(self, runs: dict[float, int], results: Iterator[Readings | None]) -> None:
         for eta, readings in zip(runs, results, strict=True):
             if readings:
                 earlier = self._rungs.get(eta)
                 self._rungs[eta] = earlier + readings if earlier else readings
-        self.limit = self._result(finished=False)
+        self._publish()
 
-    def _result(self, finished: bool) -> Limit:
-        limit = replace(self.limit, exact_gaps=self._gaps, steps=self.steps, finished=finished)
-        if not self._rungs:
-            return replace(limit, by_state=replace(limit.by_state, has_rival=self._has_rival))
-        etas = np.array(sorted(self._rungs))
-        rungs = Readings.stacked([self._rungs[eta] for eta in etas], self.world.n_states)
-        return replace(
-            limit,
-            by_state=state_bounds(etas, rungs, self._has_rival, self._vouching),
-            etas=etas,
-            flip_shares=rungs.mean(rungs.off_share),
-            flip_costs=rungs.mean(rungs.cost),
-        )
+    def _publish(self, finished: bool = False) -> None:
+        self.limit = self._ladder.limit(self._rungs, self.steps, self.budget, finished)
+
+
+def open_search(source: Any, steps: float | None = None, **options: Any) -> LimitSearch:
+    return LimitSearch(*open_world(source, **options), steps=steps)

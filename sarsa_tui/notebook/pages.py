@@ -1,0 +1,142 @@
+"""What each kind of result shows of itself: the answer, then the first rows of one table."""
+
+from collections.abc import Sequence
+from functools import singledispatch
+
+import numpy as np
+
+from sarsa_tui.analysis import sentences
+from sarsa_tui.analysis.exact import Exact
+from sarsa_tui.analysis.figures import PAIR_FIGURES, STATE_FIGURES
+from sarsa_tui.analysis.report import Report
+from sarsa_tui.arrays import Floats
+from sarsa_tui.experiments import tables
+from sarsa_tui.experiments.limit.result import Limit
+from sarsa_tui.experiments.results import Results
+from sarsa_tui.learning.run import Run
+from sarsa_tui.notebook.page import Page, Table
+from sarsa_tui.numbers import count, counted, percent, short, small
+from sarsa_tui.settings import Settings
+from sarsa_tui.worlds.assume import still_assumed
+from sarsa_tui.worlds.world import World
+
+ROWS = 16
+_ACTIONS, _ETAS = 10, 6  # columns
+_REPORT_FIGURES = ("verdict", "best", "lead", "dip", "off_share", "flip_cost", "visits")
+
+
+@singledispatch
+def page_of(result: object) -> Page:
+    raise NotImplementedError(type(result))
+
+
+@page_of.register
+def _run(run: Run) -> Page:
+    title = _title(run.world, run.settings)
+    return Page(title, [f"{_progress(run)}. Q is now:", *_q_table(run.world, run.q)])
+
+
+@page_of.register
+def _exact(exact: Exact) -> Page:
+    parts = [*_assumptions(exact.world, exact.settings), *sentences.theory_notes(exact)]
+    if exact.solution:
+        parts.append(f"The start's value is {short(exact.start_value, 7)}. Q° is:")
+    values = _q_table(exact.world, exact.solution.q) if exact.solution else []
+    return Page(_title(exact.world, exact.settings), [*parts, *values])
+
+
+@page_of.register
+def _report(report: Report) -> Page:
+    world, figures = report.world, [STATE_FIGURES[key] for key in _REPORT_FIGURES]
+    rows = [
+        (world.state_names[state], *(figure.text(report, state) for figure in figures))
+        for state in sentences.worst_first(report, np.arange(world.n_states))[:ROWS]
+    ]
+    parts = [
+        *_assumptions(world, report.settings),
+        f"{_progress(report.run)}.",
+        *sentences.answer(report),
+        Table(("state", *(figure.label for figure in figures)), rows, "<<<>>>>>"),
+        _more(world.n_states, "state", 'to_pandas("states")'),
+        *sentences.theory_notes(report),
+    ]
+    return Page(_title(world, report.settings), parts)
+
+
+@page_of.register(Limit)
+def limit_page(limit: Limit, most: int = ROWS, whole: str = "to_pandas()") -> Page:
+    world, rungs = limit.world, limit.telling_rungs(_ETAS)
+    rows = [
+        (
+            world.state_names[state],
+            limit.of(state).brief,
+            small(limit.exact_gaps[state]),
+            *map(percent, limit.flip_shares[rungs, state]),
+        )
+        for state in limit.order[:most]
+    ]
+    header = ("state", "limit", "gap in Q°", *(f"η {short(eta)}" for eta in limit.etas[rungs]))
+    ended = "took" if limit.finished else "was stopped after"
+    parts = [
+        *_assumptions(world, limit.settings),
+        limit.sentence,
+        limit.safe_sentence if limit.safe_eta else "",
+        Table(header, rows, "<<>" + ">" * len(rungs)),
+        _more(world.n_states, "state", whole, most),
+        "Under each η is the flip share, or – where there was no verdict." if rungs else "",
+        f"The search {ended} {count(limit.steps)} steps of at most {count(limit.budget)}.",
+    ]
+    return Page(f"{world.title}   {'  '.join(limit.conditions)}", parts)
+
+
+@page_of.register
+def _sweep(results: Results) -> Page:
+    plan, (header, rows) = results.plan, tables.point_table(results)
+    row_header, row_rows = tables.row_table(results)
+    parts = [
+        *_assumptions(plan.world, plan.settings),
+        "" if results.complete else f"Only {len(rows):,} of {plan.size:,} points are finished.",
+        Table(row_header, row_rows[:ROWS], "<".ljust(len(row_header), ">")),
+        _more(len(row_rows), "row", 'to_pandas("fits")'),
+        Table(header, rows[:ROWS], "<".ljust(len(header), ">")),
+        _more(len(rows), "point", "to_pandas()"),
+        *tables.footnotes(results),
+    ]
+    return Page(tables.heading(plan), parts)
+
+
+def _title(world: World, settings: Settings) -> str:
+    return f"{world.title}   {'  '.join(sentences.describe_settings(settings))}"
+
+
+def _assumptions(world: World, settings: Settings) -> list[str]:
+    return [f"Note: {it}" for it in still_assumed(world, settings)]
+
+
+def _progress(run: Run) -> str:
+    episodes = f" and {counted(run.episodes, 'episode')}" if run.has_episodes else ""
+    return f"The run has made {counted(run.steps, 'step')}{episodes}"
+
+
+def _q_table(world: World, q: Floats) -> Sequence[str | Table]:
+    states, write = range(min(world.n_states, ROWS)), PAIR_FIGURES["q"].format
+    pairs = range(world.first_pair[len(states)])
+    actions = np.unique(world.pair_action[: len(pairs)]).tolist()
+    shown = actions[:_ACTIONS]
+    values = {(world.pair_state[pair], world.pair_action[pair]): write(q[pair]) for pair in pairs}
+    rows = [
+        (world.state_names[state], *(values.get((state, action), "") for action in shown))
+        for state in states
+    ]
+    header = ("state", *(world.action_names[action] for action in shown))
+    return [
+        Table(header, rows, "<" + ">" * len(shown)),
+        _more(world.n_states, "state", "q_table()"),
+        _more(len(actions), "action", "q_table()", _ACTIONS),
+    ]
+
+
+def _more(total: int, thing: str, whole: str, shown: int = ROWS) -> str:
+    if total <= shown:
+        return ""
+    return f"These are {shown} of {counted(total, thing)}; {whole} has them all."

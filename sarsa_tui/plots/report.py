@@ -1,0 +1,157 @@
+"""The figures of a run, alone or all four together."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sarsa_tui.analysis import sentences
+from sarsa_tui.analysis.curve import learning_curve
+from sarsa_tui.analysis.report import Report
+from sarsa_tui.analysis.verdicts import Verdict
+from sarsa_tui.arrays import Floats, Ints
+from sarsa_tui.numbers import count
+from sarsa_tui.plots import FIGURES, style
+from sarsa_tui.plots.policy import draw_policy
+from sarsa_tui.settings import Choice, parse
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_MOST_ACTIONS, _MOST_NAMES = 4, 6
+_FAR_BEHIND = 12  # an action that trails by this many gaps and fluctuations would flatten the rest
+_POINTS = {
+    Verdict.SETTLING: {"marker": "o", "facecolors": "none", "edgecolors": "#999999"},
+    Verdict.NONE: {"marker": "o", "facecolors": "none", "edgecolors": "#999999"},
+    Verdict.STABLE: {"marker": "o", "color": style.COLOURS[0]},
+    Verdict.TIED: {"marker": "s", "color": style.COLOURS[2]},
+    Verdict.UNSTABLE: {"marker": "X", "color": style.COLOURS[1]},
+}
+
+
+@style.styled
+def draw_report(report: Report, figure: str | None = None, state: str | None = None) -> Figure:
+    """`figure` is a key of FIGURES, or None for all. `state` is by default the least stable."""
+    world = report.world
+    order = sentences.worst_first(report, np.arange(world.n_states))
+    chosen = int(order[0]) if state is None else world.state(str(state))
+    panels = {
+        "policy": lambda axes: draw_policy(axes, report, order),
+        "history": lambda axes: _draw_history(axes, report, chosen),
+        "gaps": lambda axes: _draw_gaps(axes, report, order),
+        "curve": lambda axes: _draw_curve(axes, report),
+    }
+    if figure is None:
+        drawn = style.new_figure(1.7, 1.85)
+        for part, draw in zip(drawn.subfigures(2, 2).flat, panels.values(), strict=True):
+            draw(part.subplots())
+    else:
+        drawn = style.new_figure()
+        panels[parse("figure", Choice(tuple(FIGURES)), figure)](drawn.subplots())
+    settings = sentences.describe_settings(report.settings)
+    style.caption(drawn, world.title, [*settings, f"{style.brief_count(report.run.steps)} steps"])
+    return drawn
+
+
+def _draw_history(axes: Axes, report: Report, state: int) -> None:
+    run, world, measured = report.run, report.world, report.measured
+    name, pairs = style.clipped(world.state_names[state]), world.pairs(state)
+    axes.set_title(f"State {name}: {report.verdicts[state].word}")
+    steps, tables = run.q_history(pairs)
+    shown, window = _contenders(report, state), [run.window.start, run.steps]
+    for index, pair in enumerate(shown):
+        look, label = style.look(index), style.clipped(world.action_name(pair), 12)
+        values, marks = tables[:, pair - pairs.start], (0.02 + index / 30, 0.2)
+        look |= {"linestyle": "-", "linewidth": 0.7, "markeredgecolor": "white", "markersize": 8}
+        axes.plot(steps, values, label=label, markevery=marks if run.steps else None, **look)
+        if measured.samples:
+            mean, sigma = measured.mean[pair], measured.sigma[pair]
+            axes.fill_between(window, mean - sigma, mean + sigma, color=look["color"], alpha=0.2)
+            axes.hlines([mean - sigma, mean + sigma], *window, "black", ":", lw=1, zorder=3)
+            axes.hlines(mean, *window, "black", lw=1.5, zorder=3)
+    if report.verdicts[state] is not Verdict.SETTLING:  # the first rise would flatten the rest
+        later = tables[steps >= steps[0] + (run.steps - steps[0]) / 10]
+        style.fit_height(axes, later[:, np.array(shown) - pairs.start])
+    axes.set(xlabel="step", ylabel="Q, with ⟨Q⟩ ± σ in black")
+    axes.locator_params("x", nbins=4, integer=True)
+    axes.xaxis.set_major_formatter(lambda value, _: style.brief_count(value))
+    style.legend_below(axes, axes.get_lines())
+    if len(shown) < world.action_counts[state]:
+        axes.set_xlabel(f"step ({len(shown)} of {world.action_counts[state]:,} actions shown)")
+
+
+def _contenders(report: Report, state: int) -> list[int]:
+    """The state's best pair, its rival, and the next ones unless they are far behind."""
+    ranked, rival = report.ranked(state), report.gaps.rival[state]
+    reach = _FAR_BEHIND * (report.gaps.lead[state] + report.dips[state])
+    near = [pair for pair in ranked if not report.measured.lead[pair] > reach]
+    kept = list(dict.fromkeys([ranked[0], *([rival] if rival >= 0 else []), *near]))
+    return [pair for pair in ranked if pair in kept[:_MOST_ACTIONS]]
+
+
+def _draw_gaps(axes: Axes, report: Report, order: Ints) -> None:
+    """The diagonal parts stable from unstable, because the fluctuation is defined so."""
+    axes.set_title(FIGURES["gaps"])
+    gaps, dips = report.gaps.lead, report.dips
+    shown = report.verdicts.among(*_POINTS) & (gaps + dips > 0)
+    if not shown.any():
+        style.say_instead(axes, "No state has a gap to show.")
+        return
+    sizes = np.concatenate([gaps[shown], dips[shown]])
+    least_gap = gaps.min(where=shown & (gaps > 0), initial=sizes.max())
+    # A logarithmic axis has no zero. The floor lies under every gap, so no point changes sides.
+    floor = max(sizes.min(where=sizes > 0, initial=np.inf), least_gap / 100) / 1.5
+    ends = [floor / 1.4, sizes.max() * 2.5]
+    gaps, dips = np.maximum(gaps, floor), np.maximum(dips, floor)
+    axes.set(xscale="log", yscale="log", xlim=ends, ylim=ends, xlabel="gap", ylabel="fluctuation")
+    axes.fill_between(ends, ends, ends[1], color="#f0f0f0", zorder=0)
+    axes.plot(ends, ends, color="black", linewidth=1)
+    axes.text(0.03, 0.97, "fluctuation ≥ gap", transform=axes.transAxes, va="top", size="small")
+    axes.text(0.97, 0.03, "fluctuation < gap", transform=axes.transAxes, ha="right", size="small")
+    size, crowded = np.clip(4000 / shown.sum(), 6, 70), shown.sum() > 2000
+    for verdict, look in _POINTS.items():
+        if (these := shown & report.verdicts.among(verdict)).any():
+            points = gaps[these], dips[these]
+            axes.scatter(*points, size, label=verdict.word, rasterized=crowded, zorder=3, **look)
+    if shown.sum() <= 100:
+        _name_points(axes, report, order[shown[order]], np.column_stack([gaps, dips]))
+    style.log_ticks(axes.xaxis)
+    style.log_ticks(axes.yaxis)
+    style.legend_below(axes, axes.collections[:0:-1], markerscale=(70 / size) ** 0.5)
+
+
+def _name_points(axes: Axes, report: Report, states: Ints, points: Floats) -> None:
+    """The first few of the states, where a name has room to the left of its point."""
+    places = (axes.transScale + axes.transLimits).transform(points[states])
+    named = 0
+    for state, place in zip(states, places, strict=True):
+        name = style.clipped(report.world.state_names[state], 12)
+        right, up = (places - place).T
+        width = 0.025 * len(name) + 0.04
+        is_free = not ((-width < right) & (right < 0) & (np.abs(up) < 0.06)).any()
+        if is_free and place[0] > width and named < _MOST_NAMES:
+            beside = {"textcoords": "offset points", "ha": "right", "va": "center"}
+            axes.annotate(name, points[state], (-7, 0), size="small", **beside)
+            named += 1
+
+
+def _draw_curve(axes: Axes, report: Report) -> None:
+    run = report.run
+    axes.set_title(FIGURES["curve"])
+    times, means = learning_curve(run, 200)
+    if not len(times):
+        missing = "No episode has ended yet." if run.has_episodes else "There are too few steps."
+        style.say_instead(axes, missing)
+        return
+    axes.plot(times, means, color=style.COLOURS[0], marker="o" if len(times) < 30 else "")
+    unit, reward = ("episode", "return") if run.has_episodes else ("step", "reward per step")
+    is_averaged = run.has_episodes and len(times) < run.episodes
+    axes.set(xlabel=unit, ylabel=f"mean {reward}" if is_averaged else reward)
+    if times[-1] > 1000 and times[-1] > 20 * times[0]:
+        axes.set_xscale("log")
+        style.log_ticks(axes.xaxis, style.brief_count)
+    else:
+        axes.locator_params("x", nbins=5, integer=True)
+        axes.xaxis.set_major_formatter(lambda value, _: count(value))
