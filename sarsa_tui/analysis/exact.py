@@ -10,20 +10,13 @@ from sarsa_tui.analysis.figures import PAIR_FIGURES, STATE_FIGURES, Figure
 from sarsa_tui.analysis.withheld import Withheld
 from sarsa_tui.arrays import Floats, Ints
 from sarsa_tui.display import HasQ
+from sarsa_tui.errors import InputError
 from sarsa_tui.settings import Settings
 from sarsa_tui.theory.results import Prediction, Shift, Solution, Theory
 from sarsa_tui.worlds.assume import still_assumed
 from sarsa_tui.worlds.world import World
 
 Columns = dict[str, np.ndarray]
-
-
-def full_theory(world: World, settings: Settings) -> Theory:
-    # scipy loads here, so that the first frame does not wait for it.
-    from sarsa_tui.theory.predict import predict
-    from sarsa_tui.theory.solve import solve
-
-    return predict(world, settings, solve(world, settings))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -110,3 +103,9 @@ class Exact(HasQ):
         """None for −1."""
         names = np.array([*self.world.action_names, None], object)
         return names[np.where(pairs >= 0, self.world.pair_action[pairs], -1)]
+
+
+def require_report(value: object, function: str) -> None:
+    if not isinstance(value, Exact):
+        kind = type(value).__name__
+        raise InputError(f"{function} takes a report, such as report(run), not a {kind}")

@@ -9,14 +9,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from sarsa_tui.analysis.curve import learning_curve
-from sarsa_tui.analysis.exact import Exact
+from sarsa_tui.analysis.exact import Exact, require_report
 from sarsa_tui.analysis.serialise import rows
 from sarsa_tui.errors import InputError
 from sarsa_tui.learning.opening import open_world
 from sarsa_tui.learning.run import Run
 from sarsa_tui.learning.transfer import chosen_settings, is_same_model
-from sarsa_tui.learning.window import joined
-from sarsa_tui.settings import Settings
+from sarsa_tui.settings import Settings, selected_policies
 from sarsa_tui.worlds.world import World
 
 _FORMULA = re.compile(r"(?!-\d+(\.\d+)?$)\s*[=+\-@]")
@@ -26,10 +25,7 @@ _EXPANDED_IN_QUOTES = re.compile(r'["“”„`$]|%.*%')
 
 def to_csv(report: Exact) -> str:
     """A row for each pair: its own figures, then those of its state."""
-    if not isinstance(report, Exact):
-        raise InputError(
-            f"to_csv takes a report, such as report(run), not a {type(report).__name__}"
-        )
+    require_report(report, "to_csv")
     world, states = report.world, rows(report.states)
     table = (
         (world.state_names[state], world.action_name(pair), *own.values(), *states[state].values())
@@ -49,11 +45,10 @@ def curve_csv(run: Run) -> str:
 def history_csv(run: Run, state: int) -> str:
     """The state's Q-values at the steps that the window has kept, and as they are now."""
     pairs = run.world.pairs(state)
-    history = joined(run.window.history(), pairs)
-    table = dict(zip(history.steps.tolist(), history.tables.tolist(), strict=True))
-    table[run.steps] = run.q[pairs].tolist()
+    steps, tables = run.q_history(pairs)
+    table = zip(steps.tolist(), tables.tolist(), strict=True)
     names = map(run.world.action_name, range(pairs.start, pairs.stop))
-    return csv_text(("step", *names), ((step, *values) for step, values in table.items()))
+    return csv_text(("step", *names), ((step, *values) for step, values in table))
 
 
 def csv_text(header: Sequence[str], table: Iterable[Iterable[Any]]) -> str:
@@ -94,8 +89,8 @@ def command_for(command: str, world: World, settings: Settings) -> str:
 def _words(command: str, world: World, settings: Settings, *more: str) -> list[str]:
     about = world.about
     options = dict(about.options) | chosen_settings(world, settings)
-    if {"epsilon" if settings.softmax else "beta"} & options.keys():
-        options["policy"] = settings.policy  # or that one would select the other policy
+    if set(selected_policies(options)) - {settings.policy}:
+        options["policy"] = settings.policy  # or another policy's parameter would select that one
     name = os.curdir + os.sep + about.name if about.name.startswith("-") else about.name
     words = ["sarsa-tui", command, name, *more]
     for option, value in options.items():

@@ -38,20 +38,26 @@ class Figure:
     withheld: Callable[[AnyReport], Ints] | None = None  # a Withheld for each state
     measured: bool = True  # if not, it needs no run
     per_pair: bool = False
+    needs_visits: bool = False  # if so, a state or pair without any in the window lacks it
 
     def of(self, report: AnyReport) -> np.ndarray:
         """For each state or pair. A missing number is nan, and a missing word None."""
         if self not in report.computed:
-            size = report.world.n_pairs if self.per_pair else report.world.n_states
-            values = self.compute(report)
-            if values is None:
-                values = np.full(size, np.nan if self.scale else None)
-            elif self.withheld:
-                hidden = self.withheld(report) != Withheld.NO
-                hidden = report.world.to_pairs(hidden) if self.per_pair else hidden
-                values = np.where(hidden, np.nan, values)
-            report.computed[self] = values
+            report.computed[self] = self._computed(report)
         return report.computed[self]
+
+    def _computed(self, report: AnyReport) -> np.ndarray:
+        world, missing = report.world, np.array(np.nan if self.scale else None)
+        values = self.compute(report)
+        if values is None:
+            return np.full(world.n_pairs if self.per_pair else world.n_states, missing)
+        if self.withheld:
+            hidden = self.withheld(report) != Withheld.NO
+            values = np.where(world.to_pairs(hidden) if self.per_pair else hidden, missing, values)
+        if self.needs_visits:
+            visits = report.measured.visits if self.per_pair else report.measured.state_visits
+            values = np.where(visits > 0, values, missing)
+        return values
 
     def format(self, value: Any) -> str:
         return MISSING if value is None or value != value else self.write(value)
@@ -83,14 +89,12 @@ def _words(codes: Ints, kinds: type[Verdict | Withheld], nothing: Verdict | With
     return np.array([None if it is nothing else it.word for it in kinds], object)[codes]
 
 
-def _if_visited(report: AnyReport, values: np.ndarray) -> np.ndarray:
-    return np.where(report.verdicts.among(Verdict.UNVISITED), np.nan, values)
-
-
 _word = partial(Figure, write=str, scale=None)
+_visited = partial(Figure, needs_visits=True)
 _exact = partial(Figure, measured=False)
 _predicted = partial(_exact, withheld=lambda r: r.prediction_withheld)
 _pair = partial(Figure, per_pair=True)
+_visited_pair = partial(_visited, per_pair=True)
 _predicted_pair = partial(_predicted, per_pair=True)
 _shift = partial(
     _exact, per_pair=True, write=_signed, scale=Scale.SIGNED, withheld=lambda r: r.shift_withheld
@@ -103,18 +107,18 @@ _STATE_FIGURES = (
         lambda r: _words(r.verdicts.verdict, Verdict, Verdict.NONE)),
     _word("best", "best",
         "The action with the highest ⟨Q⟩.",
-        lambda r: r.action_names(r.measured.best)),
-    Figure("lead", "gap",
+        lambda r: r.action_names(r.measured.best), needs_visits=True),
+    _visited("lead", "gap",
         "⟨Q⟩ of the best action less that of the next, not counting actions tied with it in Q°.",
-        lambda r: _if_visited(r, r.gaps.lead)),
-    Figure("dip", "fluctuation",
+        lambda r: r.gaps.lead),
+    _visited("dip", "fluctuation",
         "How far the best action's lead falls below the gap in the worst 1 % of the time. "
         "A state is stable just when this is smaller than the gap.",
-        lambda r: _if_visited(r, r.dips)),
-    Figure("off_share", "off",
+        lambda r: r.dips),
+    _visited("off_share", "off",
         "The share of time that neither the best action nor one tied with it was greedy.",
-        lambda r: _if_visited(r, r.gaps.off_share), percent, Scale.LINEAR),
-    Figure("flip_share", "flip share",
+        lambda r: r.gaps.off_share, percent, Scale.LINEAR),
+    _visited("flip_share", "flip share",
         "The share of time that the best action was not greedy, flips within a tie included.",
         lambda r: r.gaps.flip_share, percent, Scale.LINEAR),
     Figure("flips", "flips",
@@ -126,34 +130,34 @@ _STATE_FIGURES = (
     Figure("steps_to_verdict", "steps to go",
         "About how many more steps a settling state needs; 0 once it is judged.",
         lambda r: r.steps_to_verdicts, numbers.rough_count),
-    Figure("margin", "margin",
+    _visited("margin", "margin",
         "The best action's smallest lead over another, in standard deviations of that lead.",
         lambda r: r.gaps.margin, numbers.margin),
     _word("rival", "rival",
         "The action that sets the margin. A noisy third action often beats the second to it.",
-        lambda r: r.action_names(r.gaps.rival)),
+        lambda r: r.action_names(r.gaps.rival), needs_visits=True),
     _word("misranked", "misranked",
-        "Whether Q° prefers another action to the best by ⟨Q⟩.",
-        lambda r: r.gaps.misranked, write=_yes_or_no),
+        "Whether the state has a verdict, and Q° prefers another action to the best by ⟨Q⟩.",
+        lambda r: r.misranked, write=_yes_or_no),
     Figure("value", "best Q",
         "The highest Q of the state's actions, as the table stands.",
         lambda r: r.world.state_max(r.run.q), _q_value, Scale.LINEAR),
     Figure("visits", "visits",
         "The steps taken from this state.",
-        lambda r: r.world.state_sum(r.measured.visits), count),
-    Figure("distance", "distance from Q°",
+        lambda r: r.measured.state_visits, count),
+    _visited("distance", "distance from Q°",
         "The largest difference between ⟨Q⟩ and Q° among the state's actions.",
         lambda r: r.solution and r.world.state_max(np.abs(r.measured.mean - r.solution.q))),
-    Figure("policy_distance", "policy distance",
+    _visited("policy_distance", "policy distance",
         "How much the policy itself fluctuates: the mean of ½·Σ abs(π(Q) − π(⟨Q⟩)).",
         lambda r: r.policy_distances),
-    Figure("bias_term", "bias term",
+    _visited("bias_term", "bias term",
         "⟨Σ π(Q)·Q⟩ − Σ π(⟨Q⟩)·⟨Q⟩: what keeps ⟨Q⟩ from solving the Bellman equation.",
         lambda r: r.world.state_sum(r.bias_terms), _signed, Scale.SIGNED),
-    Figure("gap", "top-two difference",
+    _visited("gap", "top-two difference",
         "⟨Q⟩ of the best action less that of the second. It is the gap, except in a tie.",
         lambda r: at_pairs(r.measured.lead, second_best(r.world, r.measured))),
-    Figure("gap_sigma", "top-two σ",
+    _visited("gap_sigma", "top-two σ",
         "The standard deviation of that difference in Q.",
         lambda r: at_pairs(r.measured.lead_sigma, second_best(r.world, r.measured))),
     _word("error_withheld", "no error bars",
@@ -195,10 +199,10 @@ _PAIR_FIGURES = (
     _pair("mean", "⟨Q⟩",
         "The average of Q over the window's steps.",
         lambda r: r.measured.mean, _q_value, Scale.LINEAR),
-    _pair("mean_error", "error",
+    _visited_pair("mean_error", "error",
         "The standard error of ⟨Q⟩, once the state has settled.",
         lambda r: r.measured.mean_error, withheld=lambda r: r.error_withheld),
-    _pair("sigma", "σ",
+    _visited_pair("sigma", "σ",
         "The standard deviation of Q around ⟨Q⟩.",
         lambda r: r.measured.sigma),
     _pair("update_mean", "mean update",
@@ -207,10 +211,10 @@ _PAIR_FIGURES = (
     _pair("update_rms", "update",
         "The root mean square of the action's updates. At a small η it is far below σ.",
         lambda r: r.measured.update_rms),
-    _pair("residual", "residual",
+    _visited_pair("residual", "residual",
         "The right side of the Bellman equation less the left side, at ⟨Q⟩.",
         lambda r: r.residual(r.measured.mean), _signed, Scale.SIGNED),
-    _pair("bias_term", "bias term",
+    _visited_pair("bias_term", "bias term",
         "⟨π·Q⟩ − π(⟨Q⟩)·⟨Q⟩: the action's part of its state's bias term.",
         lambda r: r.bias_terms, _signed, Scale.SIGNED),
     _pair("exact", "Q°",

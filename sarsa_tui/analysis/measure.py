@@ -30,6 +30,7 @@ class Measured:
     # For each state:
     best: Ints  # the pair with the highest mean
     flips: Ints
+    state_visits: Ints
 
 
 def measure(run: Run) -> Measured:
@@ -76,6 +77,7 @@ def measure(run: Run) -> Measured:
         lead_sigma=np.sqrt(lead_within + lead_between),
         best=best,
         flips=np.add.reduce([block.flips for block in window.blocks]),
+        state_visits=world.state_sum(visits).astype(np.int64),
     )
 
 

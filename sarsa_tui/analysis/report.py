@@ -5,7 +5,6 @@ Only the averages and the verdicts are computed at once. The rest waits until it
 
 from dataclasses import dataclass
 from functools import cached_property
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -15,14 +14,14 @@ from sarsa_tui.analysis.costs import flip_costs
 from sarsa_tui.analysis.dip import dips
 from sarsa_tui.analysis.exact import Exact
 from sarsa_tui.analysis.figures import Figure
-from sarsa_tui.analysis.gaps import Gaps, at_pairs, find_gaps, second_best
+from sarsa_tui.analysis.gaps import Gaps, find_gaps
 from sarsa_tui.analysis.measure import Measured, measure
-from sarsa_tui.analysis.verdicts import HOLDING, Verdict, Verdicts, judge, steps_to_verdicts
+from sarsa_tui.analysis.verdicts import HOLDING, JUDGED, Verdict, Verdicts, judge, steps_to_verdicts
 from sarsa_tui.analysis.withheld import Withheld
-from sarsa_tui.arrays import Floats, Ints
+from sarsa_tui.arrays import Bools, Floats, Ints
 from sarsa_tui.display import HasRun
 from sarsa_tui.learning.run import Run
-from sarsa_tui.theory.policy import backup
+from sarsa_tui.theory.bellman import backup
 from sarsa_tui.theory.results import Theory
 
 _PRACTICAL_STEPS = 10**9  # a state that needs more is not waited for unless it is asked about
@@ -73,6 +72,11 @@ class Report(Exact, HasRun):
         """The share of the pairs' weights that lies in states with these verdicts; 0 of nothing."""
         part = weights[self.world.to_pairs(self.verdicts.among(*verdicts))].sum()
         return float(part / (weights.sum() or 1))
+
+    @cached_property
+    def misranked(self) -> Bools:
+        """For each state: its ranking has settled, and Q° prefers another action."""
+        return self.gaps.misranked & self.verdicts.among(*JUDGED)
 
     @cached_property
     def dips(self) -> Floats:
@@ -148,19 +152,6 @@ class Report(Exact, HasRun):
         bias = self.measured.weighted - chances * mean
         is_rounding = np.abs(bias) <= 1e-11 * np.abs(mean)
         return np.where(is_rounding | (self.measured.samples == 0), 0.0, bias)
-
-    @cached_property
-    def ranking(self) -> Any:
-        """For the old app only."""
-        gaps, measured, second = self.gaps, self.measured, second_best(self.world, self.measured)
-        return SimpleNamespace(
-            **vars(gaps),
-            second=second,
-            gap=at_pairs(measured.lead, second),
-            gap_sigma=at_pairs(measured.lead_sigma, second),
-            rival_lead=at_pairs(measured.lead, gaps.rival),
-            rival_sigma=at_pairs(measured.lead_sigma, gaps.rival),
-        )
 
 
 def make_report(run: Run, theory: Theory | None) -> Report:

@@ -3,11 +3,10 @@
 Whatever a sentence says of stability comes from the verdict.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from sarsa_tui import numbers
 from sarsa_tui.analysis.costs import cost_noise
 from sarsa_tui.analysis.exact import Exact
 from sarsa_tui.analysis.gaps import STABLE_FLIP_SHARE
@@ -47,6 +46,28 @@ def describe_settings(settings: Settings) -> list[str]:
     parts += [named(name, 4) for name in settings.rule.parameters]
     unusual = [name for name in others if getattr(settings, name) != getattr(_USUAL, name)]
     return parts + [named(name, 4) for name in unusual if not name.endswith("_decay")]
+
+
+def describe_progress(report: Report) -> str:
+    """How long the run is, and what its averages cover."""
+    run, window = report.run, report.measured.steps
+    episodes = counted(run.episodes, "episode") if run.has_episodes else "no episodes"
+    text = f"{counted(run.steps, 'step')}, {episodes}."
+    if window:
+        text += f" Averages cover the last {counted(window, 'step')}"
+        has_return = not np.isnan(run.mean_return())
+        text += f"; mean return {short(run.mean_return(), 4)}." if has_return else "."
+    return text
+
+
+def table_key(report: Report) -> list[str]:
+    """What a table of the states means; empty until there is a verdict with a gap."""
+    if not (report.verdicts.among(*JUDGED) & (report.gaps.runner_up >= 0)).any():
+        return []
+    return [
+        "The gap is the best action's mean lead. The fluctuation is how far that lead falls in the",
+        "worst 1 % of the time. A state is stable when its fluctuation is smaller than its gap.",
+    ]
 
 
 def answer(report: Report) -> list[str]:
@@ -140,7 +161,7 @@ def compare_gap(report: Report, state: int) -> str:
     )
 
 
-def explain_verdict(report: Report, state: int, label: Callable[[int], str] | None = None) -> str:
+def explain_verdict(report: Report, state: int) -> str:
     verdict = report.verdicts[state]
     if not report.measured.steps:
         return "No averages yet: they begin with the agent's next own step."
@@ -242,47 +263,3 @@ def _listed(words: Sequence[str], separator: str = ", ") -> str:
 
 def _is_or_are(number: int) -> str:
     return "is" if number == 1 else "are"
-
-
-# For the old app only.
-PRACTICAL_ETA, TRUSTED_ETA = 1e-4, 0.2
-
-
-def first_to_go(report: Exact) -> tuple[float, int] | None:
-    """The least critical η, and its state."""
-    critical = report.states["critical_eta"]
-    if np.isnan(critical).all():
-        return None
-    return float(np.nanmin(critical)), int(np.nanargmin(critical))
-
-
-def calm_eta(report: Exact) -> float | None:
-    """A round η at which every state should be stable, near-ties apart."""
-    if not (weakest := first_to_go(report)):
-        return None
-    eta = min(max(weakest[0], PRACTICAL_ETA), TRUSTED_ETA)
-    unit = 10.0 ** np.floor(np.log10(eta) + 1e-9)
-    return float(f"{np.floor(eta / unit + 1e-9) * unit:.1g}")
-
-
-def forecast(report: Exact) -> str:
-    """Where theory expects the policy to be stable, or why it cannot say."""
-    theory = report.theory
-    if theory is None or (theory.solutions and not (theory.predictions or theory.prediction_note)):
-        return "Computing the theory…"
-    if not theory.solutions:
-        return theory.solution_note
-    if report.which is None:
-        return f"There are {len(theory.solutions)} stable solutions, and this run is near none."
-    if not (weakest := first_to_go(report)):
-        return theory.prediction_note or "No state has a rival action, so nothing can flip."
-    eta, state = weakest
-    subject = "The ranking" if report.settings.behaviour.is_smooth else "ε-greedy"
-    if eta == np.inf:
-        return f"{subject} should be stable everywhere at any η."
-    if eta > TRUSTED_ETA:
-        return f"{subject} should be stable everywhere up to η = {TRUSTED_ETA} at least."
-    return (
-        f"{subject} should be stable everywhere below η ≈ {numbers.short(eta, 2)}; "
-        f"state {report.world.state_names[state]} is the first to go."
-    )

@@ -5,18 +5,20 @@ A large world has millions of figures, so they are written by column, and each d
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import pairwise, repeat
 from typing import Any
 
 import numpy as np
 
-from sarsa_tui.analysis.exact import Columns, Exact
+from sarsa_tui.analysis.exact import Columns, Exact, require_report
 from sarsa_tui.analysis.gaps import order
 
-_PAIRS_AT_A_TIME = 1 << 15
+_PAIRS_AT_A_TIME = 1 << 13
 
 
 def to_json(report: Exact) -> str:
+    require_report(report, "to_json")
     return "".join(json_pieces(report))
 
 
@@ -57,44 +59,68 @@ def rows(columns: Columns) -> list[dict[str, Any]]:
     return [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
 
 
+def written(column: np.ndarray, write: Callable[[Any], str]) -> np.ndarray:
+    """The text of each value. A value that occurs many times is written once."""
+    if column.dtype == object:
+        words = column.tolist()
+        texts = {word: write(word) for word in set(words)}
+        return np.array([texts[word] for word in words], object)
+    values, places = np.unique(column, return_inverse=True)
+    return np.array([write(value) for value in values.tolist()], object)[places]
+
+
 def _states(report: Exact) -> Iterator[str]:
+    """The members of a JSON list of the states, some thousands at a time."""
     world = report.world
     action_names = np.array([json.dumps(name) for name in world.action_names], object)
     ranked_actions = world.pair_action[order(world, report.ranked_by)]
-    has_ranking = (world.state_sum(~np.isnan(report.ranked_by)) > 0).tolist()
+    has_ranking = world.state_sum(~np.isnan(report.ranked_by)) > 0
     size = max(_PAIRS_AT_A_TIME * world.n_states // world.n_pairs, 1)
     for first in range(0, world.n_states, size):
         states = slice(first, min(first + size, world.n_states))
         bounds = world.first_pair[first : states.stop + 1]
-        pairs = slice(bounds[0], bounds[-1])
-        openings = ('{"name": ' + action_names)[world.pair_action[pairs]].tolist()
-        actions = _joined([openings, *_members(report.pairs, pairs)])
+        pairs, edges = slice(bounds[0], bounds[-1]), (bounds - bounds[0]).tolist()
+        names = action_names[world.pair_action[pairs]].tolist()
+        actions = _objects({"name": names} | _texts(report.pairs, pairs))
         ranked = action_names[ranked_actions[pairs]].tolist()
-        edges, texts = (bounds - bounds[0]).tolist(), []
-        for row, figures in enumerate(_joined(_members(report.states, states))):
-            own = slice(edges[row], edges[row + 1])
-            ranking = f"[{', '.join(ranked[own])}]" if has_ranking[first + row] else "null"
-            name, members = json.dumps(world.state_names[first + row]), "}, ".join(actions[own])
-            texts.append(
-                f'{{"name": {name}, "ranking": {ranking}, {figures}, "actions": [{members}}}]}}'
-            )
-        yield (", " if first else "") + ", ".join(texts)
+        members = {
+            "name": list(map(json.dumps, world.state_names[states])),
+            "ranking": np.where(has_ranking[states], _lists(ranked, edges), "null").tolist(),
+            **_texts(report.states, states),
+            "actions": _lists(actions, edges).tolist(),
+        }
+        yield (", " if first else "") + ", ".join(_objects(members))
 
 
-def _members(columns: Columns, chosen: slice) -> list[list[str]]:
-    """For each column, its `"key": value` in each of the chosen rows."""
-    members = []
+def _texts(columns: Columns, chosen: slice) -> dict[str, list[str] | str]:
+    """For each column, the JSON of each chosen value, or just one text if they are all alike."""
+    texts: dict[str, list[str] | str] = {}
     for key, column in columns.items():
-        if column.dtype == object:
-            words = column[chosen].tolist()
-            text_of = {word: f'"{key}": {json.dumps(word)}' for word in set(words)}
-            members.append([text_of[word] for word in words])
+        values = column[chosen]
+        is_alike = ((values == values[0]) if values[0] == values[0] else np.isnan(values)).all()
+        found = written(values[:1] if is_alike else values, _json_value).tolist()
+        texts[key] = found[0] if is_alike else found
+    return texts
+
+
+def _json_value(value: Any) -> str:
+    return repr(value) if type(value) is float and math.isfinite(value) else dumps(strict(value))
+
+
+def _objects(members: Mapping[str, list[str] | str]) -> list[str]:
+    """A JSON object for each row. What is the same in all of them is joined only once."""
+    parts: list[Iterable[str]] = []
+    fixed = "{"
+    for place, (key, texts) in enumerate(members.items()):
+        fixed += f'{", " if place else ""}"{key}": '
+        if isinstance(texts, str):
+            fixed += texts
         else:
-            values, places = np.unique(column[chosen], return_inverse=True)
-            numbers = np.array(json.dumps(cells(values))[1:-1].split(", "), object)
-            members.append((f'"{key}": ' + numbers)[places].tolist())
-    return members
+            parts += [repeat(fixed), texts]
+            fixed = ""
+    return list(map("".join, zip(*parts, repeat(fixed + "}"))))
 
 
-def _joined(columns: list[list[str]]) -> list[str]:
-    return list(map(", ".join, zip(*columns, strict=True)))
+def _lists(items: list[str], edges: list[int]) -> np.ndarray:
+    """A JSON list of the items between each edge and the next."""
+    return np.array([f"[{', '.join(items[start:end])}]" for start, end in pairwise(edges)], object)

@@ -159,11 +159,10 @@ def _report(learning: Run, full_theory: bool, interruption: Interruption) -> Rep
 
 def _print(report: Report, as_json: bool, as_csv: bool) -> None:
     from sarsa_tui.analysis.export import to_csv
-    from sarsa_tui.analysis.serialise import to_json
-    from sarsa_tui.cli.tables import print_report
+    from sarsa_tui.cli.tables import print_json, print_report
 
     if as_json:
-        click.echo(to_json(report))
+        print_json(report)
     elif as_csv:
         click.echo(to_csv(report), nl=False)
     else:

@@ -1,40 +1,49 @@
-"""Reports as plain tables. They are padded here, because rich's Table takes minutes on big ones."""
+"""Reports as plain text."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 
 import click
 import numpy as np
-from rich.cells import cell_len
 
-from sarsa_tui import numbers
 from sarsa_tui.analysis import sentences
 from sarsa_tui.analysis.exact import Exact
+from sarsa_tui.analysis.export import command_for
+from sarsa_tui.analysis.figures import PAIR_FIGURES, STATE_FIGURES, Figure
 from sarsa_tui.analysis.gaps import order
 from sarsa_tui.analysis.report import Report
-from sarsa_tui.numbers import count, counted, percent, short, small
+from sarsa_tui.analysis.serialise import json_pieces, written
+from sarsa_tui.analysis.withheld import Withheld
+from sarsa_tui.notebook.page import Row as Row
+from sarsa_tui.notebook.page import Table, aligned
+from sarsa_tui.numbers import counted, fit, short
 from sarsa_tui.settings import Settings
 from sarsa_tui.worlds.assume import still_assumed
 from sarsa_tui.worlds.world import World
 
-Row = Sequence[str]
+Column = tuple[str, Sequence[str] | np.ndarray, str]  # its heading, its cells, and < or > to align
+
+_STATE_COLUMNS = ("verdict", "best", "lead", "dip", "off_share", "flips", "flip_cost")
+_PAIR_COLUMNS = (
+    "q", "mean", "mean_error", "exact", "sigma", "predicted_sigma", "update_rms", "visits"
+)  # fmt: skip
+_LINES_AT_A_TIME = 10_000
 
 
 def print_table(header: Row, rows: Sequence[Row], align: str) -> None:
     """`align` has a < or a > for each column."""
-    widths = [max(map(cell_len, column)) for column in zip(header, *rows, strict=True)]
+    _print_lines(Table(header, rows, align).lines())
 
-    def line(row: Row) -> str:
-        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        cells = zip(row, gaps, align, strict=True)
-        return "  ".join(
-            cell + gap if to == "<" else gap + cell for cell, gap, to in cells
-        ).rstrip()
 
-    click.secho(line(header), bold=True)
-    click.echo("\n".join(map(line, rows)))
+def print_json(report: Exact) -> None:
+    for piece in json_pieces(report):
+        click.echo(piece, nl=False, color=True)  # `color` spares a search for escape codes
+    click.echo()
 
 
 def print_origin(world: World, settings: Settings) -> None:
+    """The world and the settings, and how the world was read."""
     click.secho(f"{world.title}   " + "  ".join(sentences.describe_settings(settings)), bold=True)
     size = f"{counted(world.n_states, 'state')}, {counted(world.n_pairs, 'pair')}"
     click.echo(f"Read as {world.about.format}: {size}.")
@@ -42,106 +51,108 @@ def print_origin(world: World, settings: Settings) -> None:
         click.echo(f"  {assumption}")
 
 
+def print_report(report: Report) -> None:
+    print_origin(report.world, report.settings)
+    click.echo(sentences.describe_progress(report))
+    click.secho("\n" + "\n".join(sentences.answer(report)), bold=True)
+    click.echo(_limit_hint(report) + "\n")
+
+    states = [STATE_FIGURES[key] for key in _STATE_COLUMNS]
+    if (report.steps_to_verdicts > 0).any():
+        states.append(STATE_FIGURES["steps_to_verdict"])
+    _print_states(report, states)
+    click.echo()
+    pairs = [PAIR_FIGURES[key] for key in _PAIR_COLUMNS]
+    _print_pairs(report, [], pairs)
+    _print_notes(sentences.theory_notes(report))
+
+
 def print_exact(exact: Exact) -> None:
     print_origin(exact.world, exact.settings)
     solutions = exact.theory.solutions if exact.theory else ()
+    notes = sentences.theory_notes(exact)
     for which in range(len(solutions)):
-        one = Exact(exact.world, exact.settings, exact.theory, which)
-        click.echo(f"\nSolution {which + 1} of {len(solutions)}" if len(solutions) > 1 else "")
-        header = ("state", "V°", "gap", "margin", "critical η", "action", "Q°", "σ", "shift")
-        print_table(header, list(_exact_rows(one)), "<>>>><>>>")
-        click.echo(f"\nValue at the start: {short(one.summary['start_value'], 7)}")
-        click.echo(sentences.forecast(one))
-    for note in sentences.theory_notes(exact) if solutions else [sentences.forecast(exact)]:
-        click.echo(note)
+        one = replace(exact, which=which)
+        title = f"Solution {which + 1} of {len(solutions)}. " if len(solutions) > 1 else ""
+        click.secho(f"\n{title}Value at the start: {short(one.start_value, 7)}\n", bold=True)
+        states = [_precise(STATE_FIGURES["exact_value"]), STATE_FIGURES["exact_gap"]]
+        predicted = [PAIR_FIGURES["predicted_sigma"], PAIR_FIGURES["predicted_shift"]]
+        _print_pairs(one, states, [_precise(PAIR_FIGURES["exact"]), *predicted])
+    if exact.theory and any(exact.theory.predictions):
+        notes.append("The predictions hold only where no ranking flips, there or further on.")
+    _print_notes([*notes, _limit_hint(exact)])
 
 
-def print_report(report: Report) -> None:
-    run, world = report.run, report.world
-    print_origin(world, report.settings)
-    episodes = f"{run.episodes:,} episodes" if run.has_episodes else "this world has no episodes"
-    click.echo(
-        f"{run.steps:,} steps, {episodes}; averages of the last {report.measured.steps:,}.\n"
-    )
-    pairs = ("state", "action", "Q", "⟨Q⟩", "error", "Q°", "σ", "predicted", "update", "visits")
-    print_table(pairs, list(_pair_rows(report)), "<<>>>>>>>>")
-    click.echo()
-    states = (
-        "state",
-        "verdict",
-        "best",
-        "gap",
-        "margin",
-        "predicted",
-        "flips",
-        "share",
-        "critical η",
-    )
-    print_table(states, [_state_row(report, s) for s in range(world.n_states)], "<<<>>>>>>")
-    click.echo("\n" + " · ".join(text for _, text in sentences.count_verdicts(report)))
-    if report.ranking.misranked.any():
-        click.echo("≠ marks a top-ranked action that is not the best one of Q°.")
-    if run.episodes and not np.isnan(run.mean_return()):
-        click.echo(f"Mean return: {short(run.mean_return(), 4)}")
-    click.echo("\n".join([sentences.forecast(report), *sentences.theory_notes(report)]))
+def _limit_hint(report: Exact) -> str:
+    own = report.world.about.settings  # the limit depends on neither of these two
+    command = command_for("limit", report.world, replace(report.settings, eta=own.eta, q0=own.q0))
+    return f"To measure the η below which the states are stable: {command}"
 
 
-def _ranked(report: Exact) -> Iterator[tuple[int, int, bool]]:
-    """State, pair, and whether it is the state's first."""
-    world = report.world
-    for place, pair in enumerate(order(world, report.ranked_by).tolist()):
-        state = int(world.pair_state[pair])
-        yield state, pair, place == world.first_pair[state]
+def _precise(figure: Figure) -> Figure:
+    return replace(figure, write=lambda value: fit(value, 14, 6))
 
 
-def _exact_rows(exact: Exact) -> Iterator[Row]:
-    world, states, pairs = exact.world, exact.states, exact.pairs
-    for state, pair, is_first in _ranked(exact):
-        about_state = (
-            world.state_names[state],
-            numbers.fit(states["exact_value"][state], 14, 6),
-            small(states["exact_gap"][state]),
-            numbers.margin(states["predicted_margin"][state]),
-            small(states["critical_eta"][state]),
-        ) if is_first else ("",) * 5  # fmt: skip
-        yield (
-            *about_state,
-            world.action_name(pair),
-            numbers.fit(pairs["exact"][pair], 14, 6),
-            small(pairs["predicted_sigma"][pair]),
-            small(pairs["predicted_shift"][pair], 8),
-        )
+def _print_states(report: Report, figures: list[Figure]) -> None:
+    columns = {it.key: _column(report, it) for it in figures if _is_known(report, it)}
+    misranked = report.misranked
+    if misranked.any():
+        heading, cells, align = columns["best"]
+        columns["best"] = heading, cells + np.where(misranked, " ≠", "").astype(object), align
+    _print_columns([("state", report.state_names, "<"), *columns.values()])
+    notes = ["≠ marks a best action that is not the best one of Q°."] if misranked.any() else []
+    _print_notes([*sentences.table_key(report), *notes])
 
 
-def _pair_rows(report: Report) -> Iterator[Row]:
-    world, pairs = report.world, report.pairs
-    for state, pair, is_first in _ranked(report):
-        q, mean, exact = (numbers.fit(pairs[key][pair], 12, 4) for key in ("q", "mean", "exact"))
-        sizes = ("mean_error", "sigma", "predicted_sigma", "update_rms")
-        error, *others = (small(pairs[key][pair]) for key in sizes)
-        name = world.state_names[state] if is_first else ""
-        yield (
-            name,
-            world.action_name(pair),
-            q,
-            mean,
-            error,
-            exact,
-            *others,
-            count(pairs["visits"][pair]),
-        )
+def _print_pairs(report: Exact, state_figures: list[Figure], pair_figures: list[Figure]) -> None:
+    """A row for each pair, the best of a state first. That row has the state's figures too."""
+    world, ranked = report.world, order(report.world, report.ranked_by)
+
+    def on_first_rows(heading: str, cells: Sequence[str] | np.ndarray, align: str) -> Column:
+        spread = np.full(world.n_pairs, "", object)
+        spread[world.first_pair[:-1]] = cells
+        return heading, spread, align
+
+    columns = [on_first_rows("state", report.state_names, "<")]
+    columns += [on_first_rows(*_column(report, it)) for it in state_figures]
+    columns.append(("action", report.action_names(ranked), "<"))
+    shown = [it for it in pair_figures if _is_known(report, it)]
+    for heading, cells, align in (_column(report, it) for it in shown):
+        columns.append((heading, np.asarray(cells)[ranked], align))
+    _print_columns(columns)
+    reasons = {it for figure in shown for it in _flip_reasons(report, figure)}
+    _print_notes([f"{it.word}: {it.reason}" for it in sorted(reasons)])
 
 
-def _state_row(report: Report, state: int) -> Row:
-    world, figures = report.world, report.states
-    return (
-        world.state_names[state],
-        report.verdicts[state].word,
-        world.action_name(report.measured.best[state]) + " ≠" * int(figures["misranked"][state]),
-        small(figures["gap"][state]),
-        numbers.margin(figures["margin"][state]),
-        numbers.margin(figures["predicted_margin"][state]),
-        count(figures["flips"][state]),
-        percent(figures["flip_share"][state]),
-        small(figures["critical_eta"][state]),
-    )
+def _is_known(report: Exact, figure: Figure) -> bool:
+    """Whether its column would have anything to say."""
+    values = figure.of(report)
+    return not figure.scale or not np.isnan(values).all() or bool(_flip_reasons(report, figure))
+
+
+def _flip_reasons(report: Exact, figure: Figure) -> list[Withheld]:
+    """The reasons for withholding this figure that the verdicts do not give away."""
+    codes = np.unique(figure.withheld(report)) if figure.withheld else ()
+    return [it for it in (Withheld.FLIPS_HERE, Withheld.FLIPS_AHEAD) if it in codes]
+
+
+def _column(report: Exact, figure: Figure) -> Column:
+    cells = written(figure.of(report), figure.format)
+    for reason in _flip_reasons(report, figure):
+        cells[report.world.to_pairs(figure.withheld(report) == reason)] = reason.word
+    return figure.label, cells, ">" if figure.scale else "<"
+
+
+def _print_notes(notes: list[str]) -> None:
+    if notes:
+        click.echo("\n" + "\n".join(notes))
+
+
+def _print_columns(columns: list[Column]) -> None:
+    _print_lines(aligned(([heading, *cells], align) for heading, cells, align in columns))
+
+
+def _print_lines(lines: Iterator[str]) -> None:
+    click.secho(next(lines), bold=True)
+    while some := list(islice(lines, _LINES_AT_A_TIME)):
+        click.echo("\n".join(some))

@@ -27,7 +27,7 @@ def marked_verdict(report: Report, state: int) -> tuple[str, str]:
 def is_misranked(report: Report, state: int) -> bool:
     """Only a settled ranking is held against Q°."""
     is_judged = report.verdicts[state] in (Verdict.STABLE, Verdict.UNSTABLE)
-    return is_judged and bool(report.ranking.misranked[state])
+    return is_judged and bool(report.misranked[state])
 
 
 def action_label(world: World, pair: int, width: int = 16) -> str:

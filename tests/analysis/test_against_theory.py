@@ -2,7 +2,7 @@
 
 import pytest
 
-from sarsa_tui.analysis.sentences import forecast
+from sarsa_tui.analysis.sentences import theory_notes
 from sarsa_tui.api import Run, open_run, report
 from tests.theory.agreement import miss, misses
 from tests.theory.examples import random_world, solved
@@ -50,4 +50,4 @@ def test_a_run_that_wanders_between_solutions_is_near_neither():
     run.advance(2 * 10**6)
     result = report(run)
     assert result.which is None
-    assert "2 stable solutions, and this run is near none" in forecast(result)
+    assert "2 stable solutions, and this run is near none" in " ".join(theory_notes(result))

@@ -4,10 +4,14 @@ from pytest import approx
 
 import sarsa_tui
 from sarsa_tui import Run, Settings, open_run, report
+from sarsa_tui.analysis.gaps import second_best
 from sarsa_tui.analysis.measure import measure
 from sarsa_tui.learning.window import joined
-from sarsa_tui.theory.policy import greedy, policy
 from tests.support import arms, world_of
+
+
+def policy(world, settings, q):
+    return settings.behaviour.probabilities(world, settings, q)
 
 
 @pytest.mark.parametrize("rule", [{}, {"beta": 4}])
@@ -25,22 +29,23 @@ def test_figures_equal_those_of_every_table_written_down(rule):
 
     assert got.measured.steps == len(tables) == approx(500, abs=64)
     assert got.pairs["mean"] == approx(mean)
-    assert got.pairs["sigma"] == approx(tables.std(axis=0), abs=1e-9)
+    assert got.measured.sigma == approx(tables.std(axis=0), abs=1e-9)
     assert np.array_equal(got.pairs["visits"], visits)
     seen = visits > 0
     squares = np.bincount(updates["pair"], changes**2, world.n_pairs)
     assert got.pairs["update_rms"][seen] == approx(np.sqrt(squares[seen] / visits[seen]))
-    assert got.measured.greedy_share == approx(greedy(world, tables).mean(axis=0))
+    greedy = policy(world, Settings(epsilon=0), tables)
+    assert got.measured.greedy_share == approx(greedy.mean(axis=0))
     assert got.states["flips"].sum() == updates["flipped"].sum()
     expected_bias = values - world.state_sum(policy(world, run.settings, mean) * mean)
-    assert got.states["bias_term"] == approx(expected_bias, abs=1e-9)
+    assert world.state_sum(got.bias_terms) == approx(expected_bias, abs=1e-9)
 
 
 @pytest.mark.parametrize("rule", [{}, {"beta": 4}])
 def test_gap_fluctuation_and_policy_distance_agree_with_the_kept_tables(rule):
     got = sarsa_tui.run("slippery-4x3", eta=0.1, steps=4e6, **rule)
     world, tables = got.world, joined(got.run.window.recent_history()).tables
-    leads = tables[:, got.measured.best] - tables[:, got.ranking.second]
+    leads = tables[:, got.measured.best] - tables[:, second_best(world, got.measured)]
     assert got.states["gap_sigma"] == approx(leads.std(axis=0), rel=0.12)
     moves = policy(world, got.settings, tables) - policy(world, got.settings, got.pairs["mean"])
     distance = world.state_sum(np.abs(moves)).mean(axis=0) / 2

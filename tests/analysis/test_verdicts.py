@@ -84,18 +84,4 @@ def test_the_rival_need_not_be_the_second_best():
 def test_settling_says_how_far_it_has_come():
     report = sarsa_tui.run("bandit", epsilon=1, eta=0.05, steps=60)
     fewest = report.pairs["visits"].min()
-    assert f"{fewest} of 100 updates of" in sentences.explain_verdict(
-        report, 0, report.world.action_name
-    )
-
-
-@pytest.mark.parametrize("world", ["linear-track", "bandit", "jumps-5x5"])
-def test_no_state_is_unstable_at_the_calm_eta(world):
-    eta = sentences.calm_eta(sarsa_tui.solve(world))
-    assert "unstable" not in verdicts(world, eta=eta, q0="exact", steps=2e7).values()
-
-
-def test_the_calm_eta_is_round_and_has_a_floor():
-    assert sentences.calm_eta(sarsa_tui.solve("slippery-4x3")) == 0.003
-    assert sentences.calm_eta(sarsa_tui.solve(arms(1, 1 - 1e-6, noise=1))) == 1e-4
-    assert sentences.calm_eta(sarsa_tui.solve(arms(1, 0))) == 0.2
+    assert f"{fewest} of 100 updates of" in sentences.explain_verdict(report, 0)
