@@ -1,14 +1,17 @@
 """Marks and names that mean the same in every view."""
 
+import numpy as np
+
 from sarsa_tui.analysis.report import Report
 from sarsa_tui.analysis.verdicts import Verdict
 from sarsa_tui.live.frame import Frame
+from sarsa_tui.numbers import short
 from sarsa_tui.tui.drawing.canvas import shorten
 from sarsa_tui.tui.themes import series
 from sarsa_tui.worlds.moves import ARROWS
 from sarsa_tui.worlds.world import World
 
-MARKS = dict(zip(Verdict, "!…=✓· ", strict=True))
+MARKS = dict(zip(Verdict, "!…=✓· ", strict=True))  # they say without colour what the inks say
 
 
 def verdict_ink(verdict: Verdict) -> str:
@@ -17,11 +20,6 @@ def verdict_ink(verdict: Verdict) -> str:
 
 def verdict_span(verdict: Verdict) -> tuple[str, str]:
     return f"{MARKS[verdict]} {verdict.word}".strip(), verdict_ink(verdict)
-
-
-def marked_verdict(report: Report, state: int) -> tuple[str, str]:
-    text, ink = verdict_span(report.verdicts[state])
-    return f"{text} ≠" if is_misranked(report, state) else text, ink
 
 
 def is_misranked(report: Report, state: int) -> bool:
@@ -49,9 +47,19 @@ def pair_label(world: World, pair: int, width: int = 16) -> str:
     return f"{state}{' ' if world.grid else ', '}{shorten(world.action_name(pair), width)}"
 
 
-def signed(text: str) -> str:
-    """A written number, with a plus sign unless it has a minus."""
-    return text if text.startswith("−") else f"+{text}"
+def reward_label(reward: float) -> str:
+    return f"+{short(reward)}" if reward > 0 else short(reward)
+
+
+def outcomes_by_chance(world: World, pair: int) -> list[int]:
+    span = world.outcomes(pair)
+    return (span.start + np.argsort(-world.probability[span], kind="stable")).tolist()
+
+
+def ranked_now(frame: Frame, state: int) -> list[int]:
+    """The state's pairs as the policy ranks them: by the current Q, from the highest down."""
+    span = frame.world.pairs(state)
+    return (span.start + np.argsort(-frame.now.q[span], kind="stable")).tolist()
 
 
 def has_statistics(frame: Frame) -> bool:

@@ -66,6 +66,10 @@ HEAT_LEVELS = 6
 def _theme(name: str, side: int) -> Theme:
     variables = {f"ink-{ink}": colours[side] for ink, colours in _INKS.items()}
     variables |= {f"shade-{shade}": colours[side] for shade, colours in _SHADES.items()}
+    variables["border"] = variables["ink-dim"]
+    variables["border-blurred"] = variables["scrollbar"] = variables["ink-faint"]
+    variables["scrollbar-background"] = variables["shade-plain"]
+    variables["scrollbar-corner-color"] = variables["shade-plain"]
     return Theme(
         name,
         dark=not side,
@@ -76,14 +80,7 @@ def _theme(name: str, side: int) -> Theme:
         background=variables["shade-plain"],
         surface=variables["shade-bar"],
         panel=variables["shade-bar"],
-        variables=variables
-        | {
-            "border": variables["ink-dim"],
-            "border-blurred": variables["ink-faint"],
-            "scrollbar": variables["ink-faint"],
-            "scrollbar-background": variables["shade-plain"],
-            "scrollbar-corner-color": variables["shade-plain"],
-        },
+        variables=variables,
     )
 
 
@@ -106,13 +103,8 @@ def style(ink: str, shade: str, light: bool) -> Style:
 
 def content(*spans: Span) -> Content:
     """For Textual's own widgets, titles and tooltips. The text is never read as markup."""
-    inked = [(span, "text") if isinstance(span, str) else span for span in spans]
-    return Content.assemble(
-        *(
-            (
-                "\n".join(map(printable, text.split("\n"))),
-                f"$ink-{ink.replace(' on ', ' on $shade-')}",
-            )
-            for text, ink in inked
-        )
-    )
+    parts = []
+    for text, ink in ((span, "text") if isinstance(span, str) else span for span in spans):
+        lines = map(printable, text.split("\n"))
+        parts.append(("\n".join(lines), "$ink-" + ink.replace(" on ", " on $shade-")))
+    return Content.assemble(*parts)

@@ -6,13 +6,15 @@ from typing import NamedTuple
 from sarsa_tui.tui.drawing.canvas import Canvas, span_width
 from sarsa_tui.tui.themes import Span
 
+_NAME_WIDTH, _LEAST_NAME_WIDTH = 16, 4  # before, and after, all optional columns are dropped
+
 
 class Column(NamedTuple):
     title: str
     cell: Callable[[int], Span | list[Span]]  # from a row's key
     width: int = 0  # 0: that of the widest cell in view
     drop: int = 0  # the highest goes first when room is short; 0 always stays
-    left: bool = False  # aligned to the left; if measured, it is shortened as a last resort
+    left: bool = False  # aligned to the left; if measured, it is a name and can be shortened
     help: str = ""
     grow: bool = False  # takes the room that the others leave
 
@@ -22,45 +24,35 @@ def draw_table(
 ) -> list[tuple[int, Column]]:
     """A header, then a row for each key. Returns the columns as drawn, and where each begins."""
     keys = keys[: max(canvas.height - 1, 0)]
-    placed = place_columns(columns, keys, canvas.width)
-    for x, column in placed:
-        area = canvas.part(x, 0, column.width)
+    kept, widths = _fit(list(columns), keys, canvas.width)
+    spare, gaps = canvas.width - sum(widths), max(len(kept) - 1, 1)
+    gap = min(max(spare // gaps, 1), 2 if any(it.grow for it in kept) else 4)
+    placed, x = [], 0
+    for column, width in zip(kept, widths, strict=True):
+        area = canvas.part(x, 0, width + spare - gap * gaps if column.grow else width)
         for y, cell in enumerate([(column.title, "dim"), *map(column.cell, keys)]):
             if column.left:
                 area.line(y, _spans(cell))
             else:
                 area.right(y, *_spans(cell))
+        placed.append((x, column._replace(width=area.width)))
+        x += area.width + gap
     return placed
 
 
-def place_columns(
-    columns: Sequence[Column], keys: Sequence[int], room: int
-) -> list[tuple[int, Column]]:
-    kept = list(columns)
-    widths = [max(span_width([it.title]), it.width or _widest(it, keys)) for it in kept]
-    while len(kept) > 1 and (excess := sum(widths) + len(kept) - 1 - room) > 0:
+def _fit(kept: list[Column], keys: Sequence[int], room: int) -> tuple[list[Column], list[int]]:
+    def widest(column: Column) -> int:
+        return max((span_width(_spans(column.cell(key))) for key in keys), default=0)
+
+    widths = [max(span_width([it.title]), it.width or widest(it)) for it in kept]
+    while len(kept) > 1 and sum(widths) + len(kept) - 1 > room:
         last = max(range(len(kept)), key=lambda n: (kept[n].drop, n))
-        name = max(
-            range(len(kept)), key=lambda n: widths[n] if kept[n].left and not kept[n].width else 0
-        )
-        shortest = 16 if kept[last].drop else 4
-        if kept[name].left and not kept[name].width and widths[name] > shortest:
-            widths[name] -= min(excess, max((widths[name] - shortest) // 4, 1))
+        names = [widths[n] if it.left and not it.width else 0 for n, it in enumerate(kept)]
+        if max(names) > (_NAME_WIDTH if kept[last].drop else _LEAST_NAME_WIDTH):
+            widths[names.index(max(names))] = min(max(names) - 1, room)
         else:
             del kept[last], widths[last]
-    spare, gaps = room - sum(widths), max(len(kept) - 1, 1)
-    grows = any(column.grow for column in kept)
-    gap = min(max(spare // gaps, 1), 2 if grows else 4)
-    placed, x = [], 0
-    for column, width in zip(kept, widths, strict=True):
-        width += spare - gap * gaps if column.grow else 0
-        placed.append((x, column._replace(width=width)))
-        x += width + gap
-    return placed
-
-
-def _widest(column: Column, keys: Sequence[int]) -> int:
-    return max((span_width(_spans(column.cell(key))) for key in keys), default=0)
+    return kept, widths
 
 
 def _spans(cell: Span | list[Span]) -> list[Span]:

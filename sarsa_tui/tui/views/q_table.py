@@ -2,107 +2,124 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 
 from sarsa_tui import numbers
 from sarsa_tui.analysis import sentences
-from sarsa_tui.analysis.figures import PAIR_FIGURES, STATE_FIGURES, Figure
+from sarsa_tui.analysis.figures import PAIR_FIGURES, STATE_FIGURES, Figure, Scale
 from sarsa_tui.analysis.report import Report
-from sarsa_tui.arrays import Bools, Ints
+from sarsa_tui.arrays import Ints
 from sarsa_tui.live.frame import Frame
 from sarsa_tui.live.selection import Selection
+from sarsa_tui.tui.bindings import key
 from sarsa_tui.tui.dialogs import Prompt
 from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting
 from sarsa_tui.tui.drawing.columns import Column
-from sarsa_tui.tui.figure_columns import figure_column
-from sarsa_tui.tui.labels import action_ink, has_statistics, marked_verdict
+from sarsa_tui.tui.figure_columns import figure_column, value_column
+from sarsa_tui.tui.labels import action_ink, has_statistics, is_misranked, verdict_span
 from sarsa_tui.tui.messages import Ask, Do, Redraw, Select
-from sarsa_tui.tui.bindings import key
 from sarsa_tui.tui.themes import Span
 from sarsa_tui.tui.views.base import View
+from sarsa_tui.tui.views.lab.plots import draw_history
+from sarsa_tui.tui.widgets.pane import Pane
 from sarsa_tui.tui.widgets.table import Table
 from sarsa_tui.tui.widgets.world.colouring import verdict_legends
 from sarsa_tui.worlds.world import World
 
-# Each figure, its width, and how soon it goes when room is short.
-_FIGURES = [
-    *((PAIR_FIGURES[name], width, drop) for name, width, drop in (
-        ("mean", 8, 1), ("mean_error", 9, 11), ("exact", 8, 3), ("sigma", 7, 2),
-        ("predicted_sigma", 11, 5), ("update_rms", 7, 9), ("visits", 6, 8),
-    )),
-    *((STATE_FIGURES[name], width, drop) for name, width, drop in (
-        ("dip", 7, 4), ("lead", 7, 4), ("off_share", 6, 6), ("flips", 6, 10), ("flip_cost", 8, 7),
-        ("margin", 6, 12), ("critical_eta", 7, 13),
-    )),
-]  # fmt: skip
-_SORTABLE = {
-    it.label: it
-    for it in (STATE_FIGURES["verdict"], PAIR_FIGURES["q"], *(row[0] for row in _FIGURES))
-}
+# The figures in the order of their columns, and how soon each goes when room is short.
+_OF_PAIRS = {"mean": 1, "mean_error": 11, "exact": 3, "sigma": 4, "predicted_sigma": 5, "visits": 8}
+_OF_STATES = {"dip": 2, "lead": 2, "off_share": 6, "flips": 10, "flip_cost": 7, "margin": 12}
+_DROPS = {PAIR_FIGURES[name]: drop for name, drop in (_OF_PAIRS | {"update_rms": 9}).items()}
+_DROPS |= {STATE_FIGURES[name]: drop for name, drop in _OF_STATES.items()}
+_BY_LABEL = {it.label: it for it in (STATE_FIGURES["verdict"], PAIR_FIGURES["q"], *_DROPS)}
 _USUAL_ORDERS = ["state", "verdict", "gap", "flip cost", "Q", "visits"]  # what `t` goes through
 
 
+class Listing(NamedTuple):
+    order: str = "state"  # a column's title
+    is_reversed: bool = False
+    wanted: str = ""  # in a state's name
+
+    @property
+    def ascends(self) -> bool:
+        """What is nearest to flipping comes first."""
+        return (self.order in ("state", "verdict", "gap", "margin")) != self.is_reversed
+
+    def describe(self) -> str:
+        ends = {"state": ("in order", "in reverse"), "verdict": ("worst first", "worst last")}
+        usual = f"lowest {self.order} first", f"highest {self.order} first"
+        text = ends.get(self.order, usual)[not self.ascends]
+        return f"with '{self.wanted}' · {text}" if self.wanted else text
+
+
 class PairTable(Table):
-    order, is_reversed, wanted = "state", False, ""
+    listing = Listing()
 
     def draw(self, canvas: Canvas) -> None:
-        report = self.frame.report
-        pairs = _rows(report, self.order, self.is_reversed, self.wanted)
-        title = numbers.counted(int(_matches(report.world, self.wanted).sum()), "state")
-        title += f" with '{self.wanted}'" if self.wanted else ""
-        legend = (
-            first_fitting(canvas.width - 2, *verdict_legends(report))
-            if has_statistics(self.frame)
-            else ()
-        )
-        self.set_titles([(title, "strong"), (f" · {self._describe_order()}", "dim")], legend)
-        visible = self.draw_rows(canvas, self._make_columns(pairs), pairs, self.selection.pair)
+        report, selected = self.frame.report, self.selection.pair
+        states, pairs = _rows(report, self.listing)
+        title = (numbers.counted(states, "state"), "strong"), (f" {self.listing.describe()}", "dim")
+        legends = verdict_legends(report) if has_statistics(self.frame) else [[]]
+        self.set_titles(title, first_fitting(canvas.width - 2, *legends))
+        visible = self.draw_rows(canvas, self._make_columns(), pairs, selected)
         stripes = np.cumsum(np.diff(report.world.pair_state[visible], prepend=-1) != 0) % 2
-        for y, pair in enumerate(visible):
-            if pair != self.selection.pair and not stripes[y]:
-                canvas.part(0, y + 1, height=1).shade("unvisited")
+        for y, pair in enumerate(visible, 1):
+            if pair != selected and not stripes[y - 1]:
+                canvas.part(0, y, height=1).shade("unvisited")
+        self.draw_values(canvas, visible)
         if not visible:
             canvas.notice("No state has that in its name. / changes the filter.")
 
+    def draw_values(self, canvas: Canvas, pairs: list[int]) -> None:
+        """As bars from zero, in the room that the numbers leave."""
+        values = self.frame.now.q[pairs]
+        low, high = values.min(initial=0), values.max(initial=0)
+        for bars in (canvas.part(x, 1, it.width) for x, it in self._placed if it.grow):
+            ends = (np.append(values, 0) - low) / ((high - low) or 1) * (bars.width - 1)
+            *ends, zero = np.nan_to_num(ends).round().astype(int).tolist()
+            for y, (pair, end) in enumerate(zip(pairs, ends, strict=True)):
+                bars.write(min(end, zero), y, "━" * abs(end - zero), "faint")
+                bars.write(zero, y, "│", "dim")
+                bars.write(end, y, "●", action_ink(self.frame.world, pair))
+
     def explain(self, x: int, y: int) -> str | None:
         column, pair, report = self.column_at(x), self.key_at(y), self.frame.report
-        figure = _SORTABLE.get(column.title) if column else None
-        if figure and pair is not None and figure.key == "verdict":
-            return sentences.explain_verdict(report, int(report.world.pair_state[pair]))
-        if (
-            figure
-            and pair is not None
-            and figure.per_pair
-            and (why := figure.why_missing(report, pair))
-        ):
-            return why.reason
+        if column and pair is not None and (figure := _BY_LABEL.get(column.title)):
+            if figure.key == "verdict":
+                return sentences.explain_verdict(report, int(report.world.pair_state[pair]))
+            if figure.per_pair and (why := figure.why_missing(report, pair)):
+                return why.reason
         return super().explain(x, y)
 
-    def _describe_order(self) -> str:
-        if self.order == "state":
-            return "from the last" if self.is_reversed else "in the world's order"
-        if self.order == "verdict":
-            return "least stable last" if self.is_reversed else "least stable first"
-        end = "lowest" if _ascends(self.order, self.is_reversed) else "highest"
-        return f"{end} {self.order} first"
+    def on_click(self, event: events.Click) -> None:
+        place, (order, is_reversed, wanted) = event.get_content_offset(self), self.listing
+        column = self.column_at(place.x) if place is not None and place.y == 0 else None
+        if column and column.title in ("state", *_BY_LABEL):
+            self.relist(Listing(column.title, column.title == order and not is_reversed, wanted))
+        elif event.chain == 2:
+            self.post_message(Do("ask_value"))
 
-    def _make_columns(self, pairs: Ints) -> list[Column]:
+    def relist(self, listing: Listing) -> None:
+        """The first row becomes the selected one."""
+        self.listing = listing
+        _, pairs = _rows(self.frame.report, listing)
+        self.move_view()
+        self.post_message(Select(pair=int(pairs[0])) if len(pairs) else Redraw())
+        self.redraw()
+
+    def _make_columns(self) -> list[Column]:
         frame, world, report = self.frame, self.frame.world, self.frame.report
-        changed = frame.latest_updates["pair"] if frame.status.single_steps else ()
 
         def once(cell: Callable[[int], Span | list[Span]]) -> Callable[[int], Span | list[Span]]:
             """A state's cell stands in the first of its rows that is in view."""
 
             def in_first_row(pair: int) -> Span | list[Span]:
                 state = int(world.pair_state[pair])
-                return (
-                    cell(state)
-                    if pair in (world.first_pair[state], pairs[self.scroll_offset.y])
-                    else ""
-                )
+                return cell(state) if pair in (world.first_pair[state], self.key_at(1)) else ""
 
             return in_first_row
 
@@ -111,40 +128,33 @@ class PairTable(Table):
             place = int((values > frame.now.q[pair]).sum()) + 1
             return str(place), "strong bold" if place == 1 else "dim"
 
-        def value(pair: int) -> Span:
-            return numbers.fit(
-                frame.now.q[pair], 8, 4
-            ), "value bold reverse" if pair in changed else "strong"
+        def verdict(state: int) -> Span:
+            text, ink = verdict_span(report.verdicts[state])
+            return text.replace(" ", "≠", 1) if is_misranked(report, state) else text, ink
 
-        def of_figure(figure: Figure, width: int, drop: int) -> Column:
-            column = figure_column(
-                report, figure, width, drop=0 if figure.label == self.order else drop
-            )
+        def of_figure(figure: Figure) -> Column:
+            width = 8 if figure.per_pair and figure.scale is Scale.LINEAR else 6
+            drop = 0 if figure.label == self.listing.order else _DROPS[figure]
+            column = figure_column(report, figure, width, drop=drop)
             return column if figure.per_pair else column._replace(cell=once(column.cell))
 
-        is_late = has_statistics(frame)
-        verdict = once(lambda state: marked_verdict(report, state))
-        return [
+        columns = [
             Column("", lambda pair: ("▸" if pair == self.selection.pair else "", "accent bold"), 1),
-            Column(
-                "state", once(lambda state: (world.state_names[state], "strong bold")), left=True
-            ),
-            Column(
-                "action", lambda pair: (world.action_name(pair), action_ink(world, pair)), left=True
-            ),
+            Column("state", once(lambda it: (world.state_names[it], "strong bold")), left=True),
+            Column("action", lambda it: (world.action_name(it), action_ink(world, it)), left=True),
             Column("#", rank, help="The action's rank by the current Q. The greedy one is first."),
-            Column("Q", value, 8, help=f"{PAIR_FIGURES['q'].help} Enter types a new one."),
-            *(of_figure(*it) for it in _FIGURES if is_late or it[0].key in ("exact", "visits")),
-            *(
-                [Column("verdict", verdict, 12, left=True, help=STATE_FIGURES["verdict"].help)]
-                if is_late
-                else []
-            ),
+            value_column(frame),
+            Column("", lambda _: "", 16, 13, help="Q, drawn from zero.", grow=True),
         ]
+        if not has_statistics(frame):
+            return [*columns, of_figure(PAIR_FIGURES["exact"]), of_figure(PAIR_FIGURES["visits"])]
+        last = Column("verdict", once(verdict), 11, left=True, help=STATE_FIGURES["verdict"].help)
+        return [*columns, *map(of_figure, _DROPS), last]
 
 
 class QTableView(View):
     TITLE = "Q-table"
+    DEFAULT_CSS = "QTableView Pane { height: 1fr; }"
     BINDINGS = [
         key("t", "sort", "Sort another way; a click on a heading sorts by it", "sort"),
         key("slash", "filter", "Filter by the state's name", "filter"),
@@ -152,83 +162,64 @@ class QTableView(View):
     ]
 
     def compose(self) -> ComposeResult:
-        self.table = PairTable()
-        yield self.table
+        self.table, self.plot = PairTable(), Pane(draw_history)
+        yield from (self.table, self.plot)
 
     def show(self, frame: Frame, selection: Selection) -> None:
-        self.table.show(frame, selection)
+        self.on_resize()
+        for pane in (self.table, self.plot):
+            pane.show(frame, selection)
+
+    def on_resize(self) -> None:
+        """A short table leaves room for the selected state's history."""
+        rows = self.frame.world.n_pairs + 3
+        self.plot.display = self.size.height - rows >= 7
+        self.table.styles.height = rows if self.plot.display else "1fr"
 
     def hint(self) -> str:
+        report = self.frame.report
         if not has_statistics(self.frame):
             return "Averages and verdicts appear as the steps add up."
-        why = PAIR_FIGURES["predicted_sigma"].why_missing(self.frame.report, self.selection.pair)
-        return (
-            why.reason
-            if why
-            else sentences.explain_verdict(self.frame.report, self.selection.state)
-        )
+        name = report.world.state_names[self.selection.state]
+        return f"State {name}: {sentences.explain_verdict(report, self.selection.state)}"
 
     @on(Table.Chosen)
     def _select_pair(self, message: Table.Chosen) -> None:
         self.post_message(Select(pair=message.key))
 
-    @on(Table.HeaderClicked)
-    def _sort_by_column(self, message: Table.HeaderClicked) -> None:
-        if message.title == "state" or message.title in _SORTABLE:
-            self._sort(
-                message.title, message.title == self.table.order and not self.table.is_reversed
-            )
-
     def action_sort(self) -> None:
-        place = _USUAL_ORDERS.index(self.table.order) if self.table.order in _USUAL_ORDERS else -1
-        self._sort(_USUAL_ORDERS[(place + 1) % len(_USUAL_ORDERS)], False)
+        order, _, wanted = self.table.listing
+        place = _USUAL_ORDERS.index(order) if order in _USUAL_ORDERS else -1
+        self.table.relist(Listing(_USUAL_ORDERS[(place + 1) % len(_USUAL_ORDERS)], False, wanted))
 
     def action_filter(self) -> None:
         def accept(text: str) -> None:
-            self.table.wanted = text.strip()
-            self._sort(self.table.order, self.table.is_reversed)
+            self.table.relist(self.table.listing._replace(wanted=text.strip()))
 
         explanation = "Only states with this in their name are listed. Empty lists all."
-        self.post_message(Ask(Prompt("Filter", explanation, self.table.wanted, accept)))
+        self.post_message(Ask(Prompt("Filter", explanation, self.table.listing.wanted, accept)))
 
     def action_type_value(self) -> None:
         self.post_message(Do("ask_value"))
 
-    def _sort(self, order: str, is_reversed: bool) -> None:
-        """The first row becomes the selected one."""
-        self.table.order, self.table.is_reversed = order, is_reversed
-        pairs = _rows(self.frame.report, order, is_reversed, self.table.wanted)
-        self.table.move_view()
-        self.post_message(Select(pair=int(pairs[0])) if len(pairs) else Redraw())
-        self.table.redraw()
 
-
-def _ascends(order: str, is_reversed: bool) -> bool:
-    """What is nearest to flipping comes first."""
-    return (order in ("gap", "margin", STATE_FIGURES["critical_eta"].label)) != is_reversed
+@lru_cache(maxsize=1)
+def _matching(world: World, wanted: str) -> Ints:
+    names = world.state_names[: world.n_states]
+    return np.flatnonzero([wanted.casefold() in name.casefold() for name in names])
 
 
 @lru_cache(maxsize=1)
-def _matches(world: World, wanted: str) -> Bools:
-    return np.array(
-        [wanted.casefold() in it.casefold() for it in world.state_names[: world.n_states]]
-    )
-
-
-@lru_cache(maxsize=1)
-def _rows(report: Report, order: str, is_reversed: bool, wanted: str) -> Ints:
-    """The pairs. A state's actions stay together and in their order, so that no row jumps."""
-    world, states = report.world, np.flatnonzero(_matches(report.world, wanted))
-    if order in ("state", "verdict"):
-        states = sentences.worst_first(report, states) if order == "verdict" else states
-        states = states[::-1] if is_reversed else states
+def _rows(report: Report, listing: Listing) -> tuple[int, Ints]:
+    """How many states are listed, and their pairs. A state's actions keep their order."""
+    world, states = report.world, _matching(report.world, listing.wanted)
+    if listing.order in ("state", "verdict"):
+        states = sentences.worst_first(report, states) if listing.order == "verdict" else states
+        states = states if listing.ascends else states[::-1]
     else:
-        figure = _SORTABLE[order]
+        figure = _BY_LABEL[listing.order]
         values = world.state_max(figure.of(report)) if figure.per_pair else figure.of(report)
-        states = states[
-            np.argsort(values[states] * (1 if _ascends(order, is_reversed) else -1), kind="stable")
-        ]
+        states = states[np.argsort(values[states] * (1 if listing.ascends else -1), kind="stable")]
     counts = world.action_counts[states]
-    return np.arange(counts.sum()) + np.repeat(
-        world.first_pair[states] - np.cumsum(counts) + counts, counts
-    )
+    shifts = np.repeat(world.first_pair[states] - np.cumsum(counts) + counts, counts)
+    return len(states), np.arange(counts.sum()) + shifts

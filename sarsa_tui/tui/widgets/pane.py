@@ -17,6 +17,8 @@ from sarsa_tui.live.selection import Selection
 from sarsa_tui.tui.drawing.canvas import Canvas, Row
 from sarsa_tui.tui.themes import Span, content, style
 
+_REDRAWN_ON = "scroll_x", "scroll_y", "show_vertical_scrollbar", "show_horizontal_scrollbar"
+
 
 class Pane(ScrollView, can_focus=True, inherit_bindings=False):
     """Override `draw`, or pass a function that takes its place."""
@@ -44,10 +46,6 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         self._has_data = False
         self._rows: list[Row] = []
         self._titles: tuple[Sequence[Span], Sequence[Span]] = ((), ())
-
-    @property
-    def text(self) -> str:
-        return "\n".join("".join(row.chars).rstrip() for row in self._rows)
 
     def show(self, frame: Frame, selection: Selection) -> None:
         self.frame, self.selection, self._has_data = frame, selection, True
@@ -99,12 +97,7 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         return Strip(segments, len(chars)).adjust_cell_length(self.size.width, segments[-1].style)
 
     def on_mount(self) -> None:
-        for name in (
-            "scroll_x",
-            "scroll_y",
-            "show_vertical_scrollbar",
-            "show_horizontal_scrollbar",
-        ):
+        for name in _REDRAWN_ON:
             self.watch(self, name, self.redraw, init=False)
 
     def on_resize(self) -> None:

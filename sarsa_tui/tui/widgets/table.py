@@ -37,20 +37,12 @@ class Table(Pane):
         def control(self) -> "Table":
             return self.table
 
-    @dataclass
-    class HeaderClicked(Message):
-        table: "Table"
-        title: str
-
-        @property
-        def control(self) -> "Table":
-            return self.table
-
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self._columns: Sequence[Column] = ()
         self._placed: list[tuple[int, Column]] = []
         self._keys: Ints = np.zeros(0, int)
+        self._visible: list[int] = []
         self._selected: int | None = None
         self._followed: int | None = None
 
@@ -67,13 +59,13 @@ class Table(Pane):
     ) -> list[int]:
         """Returns the keys in view. It scrolls to the selected one when that changes."""
         self._keys, self._selected = np.asarray(keys, int), selected
-        self.virtual_size = Size(0, len(keys) + 1)
         room, row = canvas.height - 1, self._row_of(selected)
+        self.virtual_size = Size(0, len(canvas.rows) + len(keys) - room)
         if row is not None and self._followed != selected:
             self._followed = selected
             self.move_view(y=scrolled(self.scroll_offset.y, row, len(keys), room))
         first = self.scroll_offset.y
-        visible = self._keys[first : first + room].tolist()
+        self._visible = visible = self._keys[first : first + room].tolist()
         if selected in visible:
             canvas.part(0, 1 + visible.index(selected), height=1).shade("selected")
         self._placed = draw_table(canvas, columns, visible)
@@ -87,16 +79,12 @@ class Table(Pane):
         return next((it for start, it in self._placed if start <= x < start + it.width), None)
 
     def key_at(self, y: int) -> int | None:
-        row = self.scroll_offset.y + y - 1
-        return int(self._keys[row]) if y > 0 and row < len(self._keys) else None
+        return self._visible[y - 1] if 0 < y <= len(self._visible) else None
 
     def on_click(self, event: events.Click) -> None:
-        if (place := event.get_content_offset(self)) is None:
-            return
-        if (key := self.key_at(place.y)) is not None:
+        place = event.get_content_offset(self)
+        if place is not None and (key := self.key_at(place.y)) is not None:
             self.post_message(self.Chosen(self, key))
-        elif place.y == 0 and (column := self.column_at(place.x)):
-            self.post_message(self.HeaderClicked(self, column.title))
 
     def action_move(self, by: int) -> None:
         if len(self._keys):

@@ -9,133 +9,110 @@ from sarsa_tui import numbers
 from sarsa_tui.analysis import sentences
 from sarsa_tui.analysis.figures import STATE_FIGURES
 from sarsa_tui.analysis.report import Report
-from sarsa_tui.analysis.verdicts import JUDGED, Verdict
+from sarsa_tui.analysis.verdicts import HOLDING, JUDGED, Verdict
 from sarsa_tui.arrays import Ints
 from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting
-from sarsa_tui.tui.drawing.columns import Column, place_columns
+from sarsa_tui.tui.drawing.columns import Column
 from sarsa_tui.tui.figure_columns import figure_column
-from sarsa_tui.tui.labels import action_label, verdict_ink, verdict_span
+from sarsa_tui.tui.labels import action_label, ranked_now, verdict_ink, verdict_span
 from sarsa_tui.tui.themes import Span
 from sarsa_tui.tui.widgets.table import Table
 
 _RANKING_HELP = "The actions by the current Q, from the greedy one down. = joins equal values."
 _BAR_HELP = "The bar is the fluctuation, and the line the gap. Past it, the state is unstable."
 _LIMIT_HELP = "The learning rate below which the state is stable, measured in runs of its own."
+_LEGENDS = "the ranking flips where a bar passes the gap", "a bar past the gap means flips"
 
 
 class GapTable(Table):
     def draw(self, canvas: Canvas) -> None:
-        states = _in_order(self.frame.report)
+        report, selected = self.frame.report, self.selection.state
         if self._followed is None:  # it opens at the top, where the unstable states are
-            self._followed = self.selection.state
-        self.draw_rows(canvas, self._make_columns(canvas), states, self.selection.state)
-        legends: list[list[Span]] = [
-            [("a bar past ", "dim"), ("┃", "strong"), (text, "dim")]
-            for text in (" means that the fluctuation exceeds the gap: flips", " flips the ranking")
-        ]
-        self.set_titles(
-            [("Fluctuation against gap", "strong")], first_fitting(canvas.width - 2, *legends)
+            self._followed = selected
+        visible = self.draw_rows(
+            canvas, self._columns_for(canvas.width), _in_order(report), selected
         )
+        for bars in (canvas.part(x, 0, it.width) for x, it in self._placed if it.grow):
+            line = bars.width * 5 // 9
+            bars.write(line - 1, 0, "gap", "strong")
+            for y, state in enumerate(visible, 1):
+                bars.line(y, fluctuation_bar(report, state, line, bars.width - line - 1))
+        legend = first_fitting(canvas.width - 2, *([(it, "dim")] for it in _LEGENDS))
+        self.set_titles([("Fluctuation against gap", "strong")], legend)
 
     def explain(self, x: int, y: int) -> str | None:
-        state = self.key_at(y)
-        if state is None:
-            return super().explain(x, y)
-        return sentences.explain_verdict(self.frame.report, state)
+        column, state = self.column_at(x), self.key_at(y)
+        if state is not None and column and column.title in ("state", "verdict"):
+            return sentences.explain_verdict(self.frame.report, state)
+        return super().explain(x, y)
 
-    def _make_columns(self, canvas: Canvas) -> list[Column]:
+    def _columns_for(self, room: int) -> list[Column]:
         world, report, limit = self.frame.world, self.frame.report, self.frame.limit
-        figures, is_narrow = STATE_FIGURES, canvas.width < 50
+        dip = figure_column(report, STATE_FIGURES["dip"], 6, drop=2)
 
         def name(state: int) -> Span:
-            is_selected = state == self.selection.state
-            return world.state_names[state], "strong bold underline" if is_selected else "strong"
+            emphasis = " bold underline" if state == self.selection.state else ""
+            return world.state_names[state], f"strong{emphasis}"
 
-        def bar(state: int) -> list[Span]:
-            return fluctuation_bar(report, state, bar_width)
+        def compared(state: int) -> list[Span]:
+            verdict = report.verdicts[state]
+            is_compared = verdict in JUDGED and world.action_counts[state] > 1
+            sign = ("<" if verdict.holds else "≥") if is_compared else " "
+            return [dip.cell(state), (f" {sign}", verdict_ink(verdict))]  # type: ignore[list-item]
 
         columns = [
             Column("state", name, left=True),
-            Column(
-                "rank" if is_narrow else "ranking",
-                lambda it: self._ranking(it, canvas.width),
-                left=True,
-                help=_RANKING_HELP,
-            ),
-            figure_column(report, figures["value"], drop=7),
-            figure_column(report, figures["lead"], 6, drop=1),
-            figure_column(report, figures["dip"], 6, title="fluct.", drop=2),
-            Column(
-                "",
-                bar,
-                9 if is_narrow else 14 if canvas.width < 70 else 24,
-                left=True,
-                help=_BAR_HELP,
-                grow=True,
-            ),
-            Column("verdict", self._verdict, 10, left=True, help=figures["verdict"].help),
-            figure_column(report, figures["off_share"], 6, drop=4),
-            figure_column(report, figures["flip_cost"], drop=6),
+            Column("ranking", lambda it: self._ranking(it, room), left=True, help=_RANKING_HELP),
+            figure_column(report, STATE_FIGURES["value"], drop=7),
+            dip._replace(title=dip.title if room > 80 else "fluct.  ", cell=compared, width=8),
+            figure_column(report, STATE_FIGURES["lead"], 6, drop=2, left=True),
+            Column("", lambda _: "", max(room // 5, 7), help=_BAR_HELP, grow=True),
+            Column("verdict", self._verdict, 10, left=True, help=STATE_FIGURES["verdict"].help),
+            figure_column(report, STATE_FIGURES["off_share"], 6, drop=4),
+            figure_column(report, STATE_FIGURES["flip_cost"], drop=6),
         ]
+        if room < 56:  # one number without the other would say nothing
+            del columns[3:5]
         if limit:
-            columns.append(Column("η limit", lambda it: limit.of(it).brief, 0, 5, help=_LIMIT_HELP))
-        if self.selection.colouring not in ("verdict", "lead", "dip"):
-            chosen = figure_column(report, figures[self.selection.colouring])
-            columns = [*(it for it in columns if it.title != chosen.title), chosen]
-        visible = _in_order(report)[self.scroll_offset.y :][: canvas.height - 1].tolist()
-        bar_width = next(
-            (it.width for _, it in place_columns(columns, visible, canvas.width) if it.grow), 8
-        )
-        title = " " * _line_at(bar_width) + "= gap"
-        return [it._replace(title=title) if it.grow else it for it in columns]
+            columns.append(Column("η limit", lambda it: limit.of(it).brief, 0, 3, help=_LIMIT_HELP))
+        return columns
 
     def _ranking(self, state: int, room: int) -> list[Span]:
         world, q = self.frame.world, self.frame.now.q
-        span = world.pairs(state)
-        ranked = (span.start + np.argsort(-q[span], kind="stable")).tolist()[
-            : 4 if world.grid else max(room // 30, 1)
-        ]
+        ranked = ranked_now(self.frame, state)[: 4 if world.grid else max(room // 25, 1)]
         spans: list[Span] = [(action_label(world, ranked[0]), "strong bold")]
         for above, pair in pairwise(ranked):
-            between = "" if room < 50 else "=" if q[above] == q[pair] else " "
-            spans.append((between + action_label(world, pair), "dim"))
+            spans.append((("=" if q[above] == q[pair] else " ") + action_label(world, pair), "dim"))
         return spans
 
     def _verdict(self, state: int) -> Span:
         report = self.frame.report
         text, ink = verdict_span(report.verdicts[state])
-        steps = report.steps_to_verdicts[state]
+        steps = report.steps_to_verdict(state)
         if report.verdicts[state] is Verdict.SETTLING and np.isfinite(steps):
             return f"… in {numbers.rough_count(steps)}", ink
         return text.removeprefix("· "), ink
 
 
-def fluctuation_bar(report: Report, state: int, width: int) -> list[Span]:
-    """In units of the state's gap, where the line stands. Only a dip of the whole gap passes it."""
+def fluctuation_bar(report: Report, state: int, before: int, after: int) -> list[Span]:
+    """In units of the state's gap, which is a line with so many columns before and after it."""
     gap, dip = (STATE_FIGURES[key].of(report)[state] for key in ("lead", "dip"))
     if np.isnan(gap + dip):
         return []
-    line, verdict = _line_at(width), report.verdicts[state]
-    ink, block = (verdict_ink(verdict), "▆") if verdict in JUDGED else ("faint", "▂")
-    if dip < gap or not dip:
-        length = min(int(np.ceil(line * max(dip, 0) / (gap or 1))), line - 1)
-        return [(block * length, ink), ("·" * (line - length), "faint"), ("┃", "strong")]
-    excess, room = np.ceil(line * (dip / gap - 1)) if gap else np.inf, width - line - 1
-    beyond = block * max(int(excess), 1) if excess <= room else block * (room - 1) + "▶"
-    return [(block * line, ink), ("┃", "strong"), (beyond, ink)]
-
-
-def _line_at(width: int) -> int:
-    return width // 2
+    verdict = report.verdicts[state]
+    block, ink = ("▆", verdict_ink(verdict)) if verdict in JUDGED else ("▂", "faint")
+    length = before * dip / gap if gap else np.inf if dip else 0
+    if verdict is not Verdict.UNSTABLE and length <= before:
+        filled = round(length)
+        return [(block * filled, ink), ("·" * (before - filled), "faint"), ("┃", "strong")]
+    excess = max(np.ceil(length - before), 1)
+    beyond = block * int(excess) if excess <= after else block * (after - 1) + "▶"
+    return [(block * before, ink), ("┃", "strong"), (beyond, ink)]
 
 
 @lru_cache(maxsize=1)
 def _in_order(report: Report) -> Ints:
     """The unstable states from the worst on, then the other judged ones, then the rest."""
-    verdicts = report.verdicts
-    unstable, judged = verdicts.among(Verdict.UNSTABLE), verdicts.among(*JUDGED)
-    unvisited = verdicts.among(Verdict.UNVISITED)
-    groups = judged & ~unstable, ~judged & ~unvisited, unvisited
-    return np.concatenate(
-        [sentences.worst_first(report, np.flatnonzero(unstable)), *map(np.flatnonzero, groups)]
-    )
+    groups = (Verdict.UNSTABLE,), HOLDING, (Verdict.SETTLING, Verdict.NONE), (Verdict.UNVISITED,)
+    unstable, *others = (np.flatnonzero(report.verdicts.among(*it)) for it in groups)
+    return np.concatenate([sentences.worst_first(report, unstable), *others])

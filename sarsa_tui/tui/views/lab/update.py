@@ -11,7 +11,7 @@ from sarsa_tui import numbers
 from sarsa_tui.learning.layout import NONE
 from sarsa_tui.live.frame import Frame
 from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting, span_width
-from sarsa_tui.tui.labels import pair_label, signed, state_label
+from sarsa_tui.tui.labels import pair_label, reward_label, state_label
 from sarsa_tui.tui.themes import Span
 from sarsa_tui.tui.widgets.pane import Pane
 
@@ -165,7 +165,7 @@ def _story(frame: Frame) -> list[Span]:
         (" the agent chose ", "dim"),
         world.action_name(pair),
         (", got ", "dim"),
-        numbers.short(step["reward"]),
+        reward_label(step["reward"]),
         (" and reached ", "dim"),
         state_label(world, reached),
     ]
@@ -191,7 +191,7 @@ def _aftermath(frame: Frame, width: int) -> list[Span]:
     if len(updates) > 1:
         spans.append((f"{len(updates) - 1:,} more changed:", "dim"))
     for update in updates[1:]:
-        change = signed(numbers.small(update["after"] - update["before"]))
+        change = numbers.signed(update["after"] - update["before"])
         more: list[Span] = [f"  {pair_label(world, int(update['pair']))} ", (change, "value")]
         if span_width([*spans, *more, " …"]) > width:
             return [*spans, " …"]

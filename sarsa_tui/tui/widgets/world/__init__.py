@@ -1,5 +1,6 @@
 """The world with the table's values in it: a grid, or else a graph."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from textual import events
@@ -12,7 +13,7 @@ from sarsa_tui.tui.messages import Select
 from sarsa_tui.tui.themes import Span
 from sarsa_tui.tui.widgets.pane import Pane
 from sarsa_tui.tui.widgets.table import scrolled
-from sarsa_tui.tui.widgets.world.graph import GraphDrawing, graph_height
+from sarsa_tui.tui.widgets.world.graph import GraphDrawing, graph_size
 from sarsa_tui.tui.widgets.world.grid import GridDrawing, GridLayout
 from sarsa_tui.tui.widgets.world.scene import EXACT_INK, Scene
 from sarsa_tui.worlds.world import World
@@ -24,7 +25,7 @@ def size_needed(world: World, room: Size) -> Size:
     if world.grid:
         width, height = GridLayout.fitting(world.grid, inside).size
     else:
-        width, height = max(24 * len(world.state_names), 40), graph_height(world, inside.width)
+        width, height = graph_size(world, inside.width)
     return Size(min(width + 2, room.width), min(height + 2, room.height))
 
 
@@ -42,7 +43,7 @@ class WorldPane(Pane):
         else:
             self.virtual_size, self._drawn = Size(0, 0), GraphDrawing(canvas, scene)
         self._drawn.draw()
-        self.set_titles(self._title(scene), self._legend(scene, canvas.width - 4))
+        self.set_titles(self._title(scene), _legend(scene, canvas.width - 4))
 
     def explain(self, x: int, y: int) -> str | None:
         state = self._drawn.state_at(x, y) if self._drawn else None
@@ -81,26 +82,24 @@ class WorldPane(Pane):
         return GridDrawing(canvas, scene, layout, first)
 
     def _title(self, scene: Scene) -> list[Span]:
-        world, selection = scene.world, self.selection
-        details = ["time averages ⟨Q⟩" if selection.show_means else "values Q"]
-        if scene.colouring.values is not None:
-            details = [STATE_FIGURES[selection.colouring].label]
+        world, figure = scene.world, scene.colouring.figure
+        values = "time averages ⟨Q⟩" if self.selection.show_means else "values Q"
+        details = [figure.label if figure else values]
         if world.grid and world.n_states > 99:
-            details.insert(0, "{}×{}".format(*world.grid.shape))
-        if isinstance(self._drawn, GraphDrawing) and len(self._drawn.cards) < len(
-            world.state_names
-        ):
-            details.append(f"{len(self._drawn.cards)} of {len(world.state_names):,} states")
+            details.append("{}×{}".format(*world.grid.shape))
+        if isinstance(self._drawn, GraphDrawing):
+            shown, total = len(self._drawn.cards), len(world.state_names)
+            details += [f"{shown} of {total:,} states"] if shown < total else []
         return [(self.label, "strong"), *((f" · {it}", "dim") for it in details)]
 
-    def _legend(self, scene: Scene, width: int) -> list[Span]:
-        if scene.exact:
-            return [
-                ("↑" if scene.world.grid else "action", EXACT_INK),
-                (" where Q° prefers another", "theory"),
-            ]
-        legends = scene.colouring.legends
-        agent: list[Span] = [("● agent", "accent")] if scene.agent is not None else []
-        if agent and legends[0]:
-            agent.insert(0, "  ")
-        return list(first_fitting(width, [*legends[0], *agent], *legends))
+
+def _legend(scene: Scene, width: int) -> Sequence[Span]:
+    if scene.exact:
+        return [("↑" if scene.world.grid else "action", EXACT_INK), (" is best in Q°", "theory")]
+    legends, keys = scene.colouring.legends, []
+    if scene.agent is not None:
+        keys.append(("● agent", "accent"))
+    if scene.world.grid and any(scene.world.grid.wind):
+        keys.append(("⇡ wind", "tied"))
+    full = [*legends[0], *(span for key in keys for span in ("  ", key))]
+    return first_fitting(width, full if legends[0] else full[1:], *legends)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sarsa_tui import numbers
-from sarsa_tui.analysis.figures import STATE_FIGURES, Scale
+from sarsa_tui.analysis.figures import STATE_FIGURES, Figure, Scale
 from sarsa_tui.analysis.report import Report
-from sarsa_tui.analysis.verdicts import Verdict
-from sarsa_tui.arrays import Floats, Ints
+from sarsa_tui.analysis.verdicts import JUDGED, Verdict
+from sarsa_tui.arrays import Ints
 from sarsa_tui.tui.labels import MARKS, verdict_ink
 from sarsa_tui.tui.themes import HEAT_LEVELS, Span
 
@@ -21,14 +21,14 @@ class Look(NamedTuple):
 
 
 class Colouring(NamedTuple):
-    values: Floats | None  # of the figure, if it is a number
+    figure: Figure | None  # None for verdicts
     levels: Ints  # for each state, an index into looks
     looks: list[Look]
     legends: list[list[Span]]  # from the longest to the shortest
 
 
 _VERDICT_LOOKS = [
-    Look(MARKS[it].replace("·", " "), f"{verdict_ink(it)} bold", verdict_ink(it)) for it in Verdict
+    Look(MARKS[it] if it in JUDGED else "", verdict_ink(it), verdict_ink(it)) for it in Verdict
 ]
 _HEAT_LOOKS = [Look(mark, "text", f"heat{level}") for level, mark in enumerate("⡀⣀⣄⣤⣶⣿")]
 
@@ -37,9 +37,7 @@ _HEAT_LOOKS = [Look(mark, "text", f"heat{level}") for level, mark in enumerate("
 def colour_states(report: Report, key: str | None) -> Colouring:
     """Without a key, all states look alike."""
     if key is None:
-        return Colouring(
-            None, np.zeros(report.world.n_states, int), [Look(" ", "dim", "none")], [[]]
-        )
+        return Colouring(None, 0 * report.verdicts.verdict, [Look("", "text", "none")], [[]])
     figure = STATE_FIGURES[key]
     if figure.scale is None:
         return Colouring(None, report.verdicts.verdict, _VERDICT_LOOKS, verdict_legends(report))
@@ -52,17 +50,15 @@ def colour_states(report: Report, key: str | None) -> Colouring:
     swatches = [(f"{look.mark} ", f"text on {look.shade}") for look in _HEAT_LOOKS]
     legend: list[Span] = [f"{figure.format(low)} ", *swatches, f" {figure.format(high)}"]
     legends = [[*legend, (" log scale", "dim")], legend] if is_log else [legend]
-    looks = [*_HEAT_LOOKS, Look(" ", "dim", "unvisited")]
-    return Colouring(values, levels, looks, legends if len(usable) else [[("no values", "dim")]])
+    looks = [*_HEAT_LOOKS, Look("", "dim", "unvisited")]
+    return Colouring(figure, levels, looks, legends if len(usable) else [[]])
 
 
 def verdict_legends(report: Report) -> list[list[Span]]:
-    """How many states have each verdict, with words and without."""
-    counts = [(it, numbers.count(count)) for it, count in report.verdicts.counts().items() if count]
-    return [
-        [
-            (wording.format("  " if place else "", MARKS[it], count, it.word), verdict_ink(it))
-            for place, (it, count) in enumerate(counts)
-        ]
-        for wording in ("{}{} {} {}", "{}{} {}")
-    ]
+    """How many states have each verdict, judged ones first; then ever fewer of these."""
+    spans: list[Span] = []
+    counts = report.verdicts.counts()
+    for verdict in sorted(filter(counts.get, counts), key=lambda it: it not in JUDGED):
+        text = f"{_VERDICT_LOOKS[verdict].mark} {numbers.count(counts[verdict])} {verdict.word}"
+        spans += ["  ", (text.strip(), verdict_ink(verdict))]
+    return [spans[1:end] for end in range(len(spans), 0, -2)]

@@ -1,6 +1,6 @@
-"""A world without a grid: a card for each state, and a curve for each way an action can lead.
+"""A world without a grid: a card for each state, and curves for where its actions lead.
 
-Curves to later states arch over the cards, and those to earlier ones hang below.
+Curves that go right arch over the cards, and those that go left hang below.
 """
 
 import math
@@ -10,178 +10,137 @@ import numpy as np
 from textual.geometry import Region, Size
 
 from sarsa_tui import numbers
-from sarsa_tui.analysis.figures import STATE_FIGURES
+from sarsa_tui.arrays import Floats
 from sarsa_tui.tui.drawing.canvas import Canvas, shorten, span_width
 from sarsa_tui.tui.drawing.plot import Dots
-from sarsa_tui.tui.labels import action_ink, signed
-from sarsa_tui.tui.themes import Span
+from sarsa_tui.tui.labels import action_ink, outcomes_by_chance, reward_label
 from sarsa_tui.tui.widgets.world.scene import AGENT_INK, EXACT_INK, Scene
 from sarsa_tui.worlds.world import World
 
-_NARROWEST = 11  # from a card to the next
-_LOWEST = 6  # from a row of cards to the next
-_MOST_CURVES = 48  # beyond this, only the greedy actions and the selected one have any
+_NARROWEST, _LOWEST = 11, 6  # from a card to the next
+_MOST_CURVES = 24  # with more actions than this, only the greedy and the selected ones have any
 
 
-def graph_height(world: World, width: int) -> int:
-    """The height at which a graph of this width looks best."""
+def graph_size(world: World, width: int) -> Size:
+    """The size at which a graph of at most this width looks best."""
     rows = math.ceil(len(world.state_names) / max(width // _NARROWEST, 1))
-    return rows * (min(int(world.action_counts.max()), 10) + (15 if rows == 1 else 8))
+    height = min(int(world.action_counts.max()), 10) + (13 if rows == 1 else 8)
+    return Size(max(24 * len(world.state_names), 40), rows * height)
 
 
 class GraphDrawing:
     """Of a world that does not fit, it shows the selected state and those that it leads to."""
 
     def __init__(self, canvas: Canvas, scene: Scene) -> None:
-        self.canvas, self.scene = canvas, scene
-        self.cards = _place_cards(
-            scene.world, scene.selection.state, Size(canvas.width, canvas.height)
-        )
+        self.canvas, self.scene, self.world = canvas, scene, scene.world
+        room = Size(canvas.width, canvas.height)
+        self.cards = _place_cards(scene.world, scene.selection.state, room)
 
     def draw(self) -> None:
-        scene, world = self.scene, self.scene.world
-        states = np.array([state for state in self.cards if state < world.n_states], int)
-        greedy = dict(zip(states.tolist(), scene.greedy(states).tolist(), strict=True))
-        labels = self._draw_curves(greedy)
+        states = np.array([state for state in self.cards if state < self.world.n_states])
+        greedy = self.scene.greedy(states)
+        labels = self._draw_curves(states.tolist(), greedy.tolist())
         for state, region in self.cards.items():
-            self._draw_card(self.canvas.part(*region), state, greedy.get(state))
-        for x, y, spans in labels:
-            self.canvas.line(
-                y,
-                spans,
-                max(min(x - span_width(spans) // 2, self.canvas.width - span_width(spans)), 0),
+            self._draw_card(self.canvas.part(*region), state)
+        for choice in np.transpose([states, greedy, self.scene.preferred(states, greedy)]).tolist():
+            self._draw_values(
+                self.canvas.part(*self.cards[choice[0]].shrink((1, 1, 1, 1))), *choice
             )
-        for state in scene.notes.keys() & self.cards.keys():
-            region = self.cards[state]
-            self.canvas.part(region.x, region.bottom - 1, region.width).centre(
-                0, scene.notes[state][0]
-            )
+        for x, y, text, ink in labels:
+            x = min(x - len(text) // 2, self.canvas.width - len(text))
+            self.canvas.write(max(x, 0), y, text, ink)
 
     def state_at(self, x: int, y: int) -> int | None:
         inside = (state for state, region in self.cards.items() if region.contains(x, y))
-        return next((state for state in inside if state < self.scene.world.n_states), None)
+        return next((state for state in inside if state < self.world.n_states), None)
 
-    def _draw_card(self, card: Canvas, state: int, greedy: int | None) -> None:
-        scene, world = self.scene, self.scene.world
-        is_selected = state == scene.selection.state
-        ink = "accent bold" if state == scene.agent else "strong bold" if is_selected else "dim"
-        left, edge, right, side, low_left, low_right = "┏━┓┃┗┛" if "bold" in ink else "╭─╮│╰╯"
-        for y in range(card.height):
-            ends = (
-                (left, edge, right)
-                if y == 0
-                else (low_left, edge, low_right)
-                if y == card.height - 1
-                else (side, " ", side)
-            )
-            card.write(0, y, ends[0] + ends[1] * (card.width - 2) + ends[2], ink)
-        inside = card.part(1, 1, card.width - 2, card.height - 2)
-        mark, mark_ink = ("", "dim") if greedy is None else scene.mark(state)
-        before = (
-            "● "
-            if state == scene.agent
-            else "S "
-            if greedy is not None and 0 < world.start[state] > 1 / world.n_states
-            else ""
+    def _draw_card(self, card: Canvas, state: int) -> None:
+        scene, world, figure = self.scene, self.world, self.scene.colouring.figure
+        is_agent, is_end = state == scene.agent, state >= world.n_states
+        ink = "accent" if is_agent else "strong" if state == scene.selection.state else "dim"
+        top, middle, bottom = ("╭─╮", "│ │", "╰─╯") if ink == "dim" else ("┏━┓", "┃ ┃", "┗━┛")
+        for y, (left, fill, right) in enumerate([top, *[middle] * (card.height - 2), bottom]):
+            card.write(0, y, left + fill * (card.width - 2) + right, ink)
+        mark, mark_ink = ("", "dim") if is_end else scene.mark(state)
+        name = shorten(
+            ("● " if is_agent else "") + world.state_names[state], card.width - 4 - len(mark)
         )
-        name = shorten(before + world.state_names[state], inside.width - len(mark) - bool(mark))
-        name_ink = AGENT_INK if state == scene.agent or state in scene.route else "strong bold"
-        card.part(1, 0, inside.width).centre(
-            0, (name, name_ink), (f" {mark}" if mark else "", mark_ink)
-        )
-        if greedy is None:
-            return inside.centre(0, ("end", "dim"))
+        ink = AGENT_INK if is_agent or state in scene.route else "strong bold"
+        card.centre(0, (f" {name} ", ink), (mark, mark_ink))
+        if is_end:
+            card.centre(1, ("end", "dim"))
+        if state in scene.tags:
+            card.centre(card.height - 1, scene.tags[state])
+        elif figure and not is_end:
+            card.centre(card.height - 1, figure.text(scene.frame.report, state))
+        elif not is_end and world.start_for(scene.frame.settings)[state] > 1.001 / world.n_states:
+            card.centre(card.height - 1, (" start ", "dim"))
+
+    def _draw_values(self, inside: Canvas, state: int, greedy: int, preferred: int) -> None:
+        scene, span = self.scene, self.world.pairs(state)
         inside.shade(scene.look(state).shade)
-        if scene.colouring.values is not None:
-            figure = STATE_FIGURES[scene.selection.colouring].format(scene.colouring.values[state])
-            card.centre(card.height - 1, figure)
-        span = world.pairs(state)
         pairs = range(span.start, span.stop)
-        shown = sorted(pairs, key=lambda it: (it not in scene.terms, -scene.table[it]))[
-            : inside.height
-        ]
-        preferred, room = scene.preferred(state, greedy), min(max(inside.width - 5, 4), 7)
-        for y, pair in enumerate(sorted(shown)):
+        shown = sorted(pairs, key=lambda it: (it not in scene.inks, -scene.table[it]))
+        room = min(max(inside.width - 5, 4), 7)
+        for y, pair in enumerate(sorted(shown[: inside.height])):
             text = numbers.fit(scene.table[pair], room, 3 if room > 6 else 2)
             emphasis = " bold underline" if pair == greedy and len(pairs) > 1 else ""
-            ink = EXACT_INK if pair == preferred else action_ink(world, pair) + emphasis
-            inside.write(0, y, shorten(world.action_name(pair), inside.width - len(text) - 1), ink)
-            inside.right(
-                y, (text, scene.terms.get(pair, "strong bold" if pair == greedy else "text"))
-            )
-        return None
+            ink = EXACT_INK if pair == preferred else action_ink(self.world, pair) + emphasis
+            name = shorten(self.world.action_name(pair), inside.width - len(text) - 1)
+            inside.write(0, y, name, ink)
+            inside.right(y, (text, scene.inks.get(pair, "strong bold" if emphasis else "text")))
 
-    def _draw_curves(self, greedy: dict[int, int]) -> list[tuple[int, int, list[Span]]]:
-        """Returns arrowheads, and the chances and rewards of the selected action."""
-        world, selected = self.scene.world, self.scene.selection.pair
-        spans = [world.pairs(state) for state in greedy]
-        is_sparse = (
-            sum(world.first_outcome[it.stop] - world.first_outcome[it.start] for it in spans)
-            <= _MOST_CURVES
-        )
-        pairs = [pair for it in spans for pair in range(it.start, it.stop)] if is_sparse else []
-        inks = dict.fromkeys(pairs, "faint") | {
-            pair: action_ink(world, pair) for pair in greedy.values() if pair >= 0
-        }
-        inks.pop(selected, None)
+    def _draw_curves(self, states: list[int], greedy: list[int]) -> list[tuple[int, int, str, str]]:
+        """To each action's likeliest outcome, and to several of the selected action's.
+
+        Returns what is written on top: arrowheads, and the selected action's chances and rewards.
+        """
+        world, selected = self.world, self.scene.selection.pair
+        pairs = [pair for it in states for pair in range(*world.first_pair[it : it + 2])]
+        others = [it for it in pairs if it not in greedy] if len(pairs) <= _MOST_CURVES else []
         dots, heads, labels = Dots(self.canvas), [], []
-        by_emphasis = sorted(inks.items(), key=lambda it: it[1] != "faint")
-        for pair, ink in [*by_emphasis, (selected, action_ink(world, selected))]:
-            span = world.outcomes(pair)
-            likeliest = span.start + np.argsort(-world.probability[span], kind="stable")
-            for outcome in likeliest[: 4 if is_sparse or pair == selected else 1].tolist():
-                target = int(world.next_state[outcome])
-                if target not in self.cards:
+        for pair in [*(it for it in (*others, *greedy) if it not in (-1, selected)), selected]:
+            ink, is_main = action_ink(world, pair), pair == selected or pair in greedy
+            for outcome in outcomes_by_chance(world, pair)[: 4 if pair == selected else 1]:
+                if (target := int(world.next_state[outcome])) not in self.cards:
                     continue
-                points, head = self._curve(pair, target)
-                dots.add(*(points[:, :: 3 if ink == "faint" else 1] * [[2], [4]] - 0.5), ink)
-                heads.append((int(points[0, -1]), head[0], [(head[1], ink)]))
+                points, head = self._curve(pair, self.cards[target])
+                across, down = points[:, :: 1 if is_main else 4]
+                dots.add(2 * across - 0.5, 4 * down - 0.5, ink)
+                heads.append((int(points[0, -1]), int(points[1, -1]), head, ink))
                 if pair == selected:
                     x, y = points[:, points.shape[1] // 2].astype(int).tolist()
                     while any(y == other[1] and abs(x - other[0]) < 14 for other in labels):
-                        y += 1 if head[1] == "▲" else -1
-                    labels.append((x, y, _describe(world, outcome)))
+                        y += 1
+                    labels.append((x, y, _describe(world, outcome), "text"))
         return heads + labels
 
-    def _curve(self, pair: int, target: int) -> tuple[np.ndarray, tuple[int, str]]:
-        """Its points, in characters; and the row and shape of its arrowhead."""
-        world = self.scene.world
-        state = int(world.pair_state[pair])
-        source, goal = self.cards[state], self.cards[target]
-        place = (pair - world.first_pair[state] + 0.5) / world.action_counts[state]
-        is_back = goal.x < source.x
-        shift = (0.1 + 0.3 * place) * source.width * (-1 if is_back else 1)
-        start, end = (
-            source.x + source.width / 2 + shift,
-            goal.x + goal.width / 2 - goal.width * (-0.2 if is_back else 0.2),
-        )
-        leaves_below = goal.y > source.y or (goal.y == source.y and is_back)
-        enters_below = goal.y < source.y or (goal.y == source.y and is_back)
+    def _curve(self, pair: int, goal: Region) -> tuple[Floats, str]:
+        """Its points, in characters, and its arrowhead."""
+        state = int(self.world.pair_state[pair])
+        source = self.cards[state]
+        place = (pair - self.world.first_pair[state] + 0.5) / self.world.action_counts[state]
+        way = -1 if goal.x < source.x else 1
+        start = source.x + source.width * (0.5 + way * (0.1 + 0.3 * place))
+        end = goal.x + goal.width * (0.5 - way * 0.2)
+        # 1 for below the card, −1 for above it.
+        leaves = np.sign(goal.y - source.y) or -way
+        enters = np.sign(source.y - goal.y) or -way
         room = min(source.y, self.canvas.height - source.bottom, 12) - 0.5
-        rise = (
-            min(room, 2 + 1.5 * place + room * abs(end - start) / self.canvas.width) * 4 / 3
-            if goal.y == source.y
-            else 2
-        )
-        y_start, y_end = (
-            source.bottom if leaves_below else source.y,
-            goal.bottom + 0.5 if enters_below else goal.y - 0.5,
-        )
-        controls = [
-            (start, y_start),
-            (start, y_start + (rise if leaves_below else -rise)),
-            (end, y_end + (rise - 0.5 if enters_below else 0.5 - rise)),
-            (end, y_end),
-        ]
+        arch = min(room, 2 + 1.5 * place + room * abs(end - start) / self.canvas.width)
+        rise = arch * 4 / 3 if goal.y == source.y else 2
+        y_start = source.bottom if leaves > 0 else source.y
+        y_end = goal.bottom + 0.5 if enters > 0 else goal.y - 0.5
+        ys = y_start, y_start + leaves * rise, y_end + enters * (rise - 0.5), y_end
         t = np.linspace(0, 1, int(3 * abs(end - start) + 6 * abs(y_end - y_start) + 10 * rise) + 2)
-        weights = np.array([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])  # Bézier
-        return np.array(controls).T @ weights, (int(y_end), "▲" if enters_below else "▼")
+        bezier = np.array([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
+        return np.array([(start, start, end, end), ys]) @ bezier, "▲" if enters > 0 else "▼"
 
 
-def _describe(world: World, outcome: int) -> list[Span]:
+def _describe(world: World, outcome: int) -> str:
     chance, reward = world.probability[outcome], world.reward[outcome]
-    spans: list[Span] = [f" {numbers.percent(chance)} "] if chance < 1 else []
-    return [*spans, (f"r {signed(numbers.short(reward))} ", "reward")] if reward else spans
+    text = f" {numbers.percent(chance)} " if chance < 1 else ""
+    return f"{text or ' '}r {reward_label(reward)} " if reward else text
 
 
 @lru_cache(maxsize=2)
@@ -191,15 +150,14 @@ def _place_cards(world: World, selected: int, room: Size) -> dict[int, Region]:
     if len(world.state_names) <= most_columns * most_rows:
         states = _in_order(world)
     else:
-        states = _neighbours(world, selected, max(most_columns * 3 // 4, min(most_columns, 3)))
+        states = _neighbours(world, selected, most_columns)
     rows = math.ceil(len(states) / most_columns)
     columns = math.ceil(len(states) / rows)
     across, down = room.width // columns, room.height // rows
     needed = max(span_width([name]) for name in world.action_names) + 7
-    width, cards = min(max(across - 1 - (across - _NARROWEST) // 3, needed), across, 24), {}
-    lines = min(
-        int(world.action_counts.max()), max(down - (8 if rows == 1 else 6), 2 if down > 6 else 1)
-    )
+    width = min(max(across - 1 - (across - _NARROWEST) // 3, needed), across, 24)
+    lines = min(int(world.action_counts.max()), max(down - 7, 2 if down > 6 else 1))
+    cards = {}
     for index, state in enumerate(states):
         row, column = divmod(index, columns)
         column = columns - 1 - column if row % 2 else column
@@ -210,15 +168,15 @@ def _place_cards(world: World, selected: int, room: Size) -> dict[int, Region]:
 
 
 def _neighbours(world: World, selected: int, count: int) -> list[int]:
-    """The selected state and those that it is soonest likely to lead to, in the world's order."""
+    """The selected state and those that it leads to soonest, in the world's order."""
     found = [selected]
     for state in found:
         if state < world.n_states and len(found) < count:
             outcomes = slice(*world.first_outcome[world.first_pair[state : state + 2]])
-            likeliest = world.next_state[outcomes][
+            ahead = world.next_state[outcomes][
                 np.argsort(-world.probability[outcomes], kind="stable")
             ]
-            found += [it for it in dict.fromkeys(likeliest.tolist()) if it not in found]
+            found += [it for it in dict.fromkeys(ahead[: 10 * count].tolist()) if it not in found]
     return sorted(found[:count])
 
 

@@ -1,21 +1,17 @@
 """The grid: how large its cells can be, and what stands around them."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from textual.geometry import Offset, Region, Size
 
 from sarsa_tui.arrays import Ints
-from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting, span_width
-from sarsa_tui.tui.widgets.world import cells
-from sarsa_tui.tui.widgets.world.scene import AGENT_INK, Scene
+from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting
+from sarsa_tui.tui.widgets.world.cells import StateCell, paint_scenery
+from sarsa_tui.tui.widgets.world.scene import Scene
 from sarsa_tui.worlds.grid import Grid
-from sarsa_tui.worlds.moves import ARROWS
 from sarsa_tui.worlds.world import World
-
-_AGENT_RING = "▗▄▖▐▌▝▀▘"
-_SELECTION_RING = "┏━┓┃┃┗━┛"
 
 
 class GridLayout(NamedTuple):
@@ -25,64 +21,59 @@ class GridLayout(NamedTuple):
     size: Size  # of the whole grid, which may exceed the room
 
     @classmethod
-    def fitting(cls, grid: Grid, room: Size) -> "GridLayout":
+    def fitting(cls, grid: Grid, room: Size) -> Self:
         """A character is about twice as high as wide. Cells are wider only to hold numbers."""
         rows, columns = grid.shape
         margin = Size(len(str(rows - 1)) + 1, 1 + any(grid.wind))
         across, down = (room.width - margin.width) // columns, (room.height - margin.height) // rows
-        down = max(min(down, across // 2 + 1, 12), 1) if across >= 4 else 1
-        across = max(min(across, max(5 * down // 2, min(4 * down, 16)) if down > 1 else 3), 2)
-        gap = (
-            Size(0, 0)
-            if down == 1
-            else Size(1 + (across >= 20), int(down >= 4 or (down == 3 and across < 8)))
-        )
-        size = Size(margin.width + columns * across, margin.height + rows * down)
-        return cls(Size(across, down), gap, margin, size)
+        down = min(down, across // 2 + 1, 10) if across >= 4 else 1
+        if down <= 1:
+            pitch, gap = Size(min(max(across, 2), 3), 1), Size(0, 0)
+        else:
+            down -= down % 2 if down > 5 else 0  # so that a cell has a middle row
+            pitch = Size(min(across, max(5 * down // 2, min(4 * down, 16))), down)
+            gap = Size(1 + (pitch.width >= 20), int(down > 3 or (down == 3 and pitch.width < 12)))
+        size = Size(margin.width + columns * pitch.width, margin.height + rows * pitch.height)
+        return cls(pitch, gap, margin, size.with_height(size.height + (size.height < room.height)))
 
 
 class GridDrawing:
     """The part of the grid that is in view, from the cell `first` (x is its column) on."""
 
     def __init__(self, canvas: Canvas, scene: Scene, layout: GridLayout, first: Offset) -> None:
-        assert scene.world.grid
-        self.scene, self.grid, self.layout = scene, scene.world.grid, layout
+        assert scene.world.grid and scene.world.cells is not None
+        self.canvas, self.scene, self.layout = canvas, scene, layout
+        self.grid, self.places = scene.world.grid, scene.world.cells
         pitch, _, margin, size = layout
-        self.canvas = canvas
-        self.origin = Offset(
-            max(canvas.width - size.width, 0) // 2 + margin.width,
-            max(canvas.height - size.height, 0) // 2 + 1,
-        )
-        rows, columns = (
-            (canvas.height - margin.height) // pitch.height,
-            (canvas.width - margin.width) // pitch.width,
-        )
+        rows = (canvas.height - margin.height) // pitch.height
+        columns = (canvas.width - margin.width) // pitch.width
         self.rows = range(first.y, min(first.y + rows, self.grid.shape[0]))
         self.columns = range(first.x, min(first.x + columns, self.grid.shape[1]))
+        spare = canvas.height - margin.height - len(self.rows) * pitch.height
+        left = max(canvas.width - size.width, 0) // 2 + margin.width
+        self.origin = Offset(left, 1 + (spare + layout.gap.height) // 2)
 
     def draw(self) -> None:
-        scene, world = self.scene, self.scene.world
-        assert world.cells is not None
-        states = _state_map(world)[
-            self.rows.start : self.rows.stop, self.columns.start : self.columns.stop
-        ]
-        greedy = scene.greedy(states.ravel().clip(0)).reshape(states.shape)
-        (self._draw_arrows if self.layout.pitch.height == 1 else self._draw_cells)(states, greedy)
-        selected = scene.selection.cursor or tuple(world.cells[scene.selection.state].tolist())
-        self._ring(selected, _SELECTION_RING, "strong")
+        scene = self.scene
+        self._draw_cells()
+        selected = scene.selection.cursor or self.places[scene.selection.state].tolist()
+        self._ring(self.region_of(*selected), "┏━┓┃┃┗━┛", "strong")
         if scene.agent is not None:
-            self._ring(tuple(world.cells[scene.agent].tolist()), _AGENT_RING, "accent")
-        self._draw_margins(selected)
-        for state, spans in scene.notes.items() if self.layout.pitch.height > 1 else ():
-            if region := self.region_of(*world.cells[state].tolist()):
-                spans = spans[:1]
-                x = region.x + (region.width - span_width(spans)) // 2
-                y = region.bottom if region.bottom < self.canvas.height else region.y - 1
-                self.canvas.line(y, spans, max(min(x, self.canvas.width - span_width(spans)), 0))
+            self._ring(self.region_of(*self.places[scene.agent].tolist()), "▗▄▖▐▌▝▀▘", "accent")
+        self._draw_margins(*selected)
+        taken: list[Region] = []
+        for state, (text, ink) in scene.tags.items() if self.layout.gap.height else ():
+            if cell := self.region_of(*self.places[state].tolist()):
+                x = min(cell.x + (cell.width - len(text)) // 2, self.canvas.width - len(text))
+                tag = Region(max(x, 0), cell.bottom, len(text) + 1, 1)
+                if not any(map(tag.overlaps, taken)):
+                    taken.append(tag)
+                    self.canvas.write(tag.x, tag.y, text, ink)
 
-    def region_of(self, row: int, column: int) -> Region | None:
+    def region_of(self, row: int, column: int) -> Region:
+        """Empty for a cell that is out of view."""
         if row not in self.rows or column not in self.columns:
-            return None
+            return Region()
         (across, down), gap = self.layout.pitch, self.layout.gap
         x, y = (column - self.columns.start) * across, (row - self.rows.start) * down
         return Region(self.origin.x + x, self.origin.y + y, across - gap.width, down - gap.height)
@@ -94,110 +85,85 @@ class GridDrawing:
 
     def state_at(self, x: int, y: int) -> int | None:
         cell = self.cell_at(x, y)
-        state = int(_state_map(self.scene.world)[cell]) if cell else -1
+        state = int(_maps(self.scene.world)[0][cell]) if cell else -1
         return state if state >= 0 else None
 
-    def _draw_cells(self, states: Ints, greedy: Ints) -> None:
-        for (y, x), state in np.ndenumerate(states):
-            row, column = self.rows[y], self.columns[x]
-            cell, tile = (
-                self.canvas.part(*self.region_of(row, column) or Region()),
-                self.grid.tile(row, column),
-            )
+    def _draw_cells(self) -> None:
+        scene, world, (across, down) = self.scene, self.scene.world, self.layout.pitch
+        states, symbols = (it[np.ix_(self.rows, self.columns)].ravel() for it in _maps(world))
+        greedy = scene.greedy(states.clip(0))
+        preferred = scene.preferred(states.clip(0), greedy)
+
+        def paint(index: int, cell: Canvas, is_alternate: bool = False) -> Canvas:
+            state, symbol = int(states[index]), chr(symbols[index])
             if state < 0:
-                cells.paint_scenery(cell, self.grid, self.grid.rows[row][column])
-                continue
-            shade = self.scene.look(state).shade
-            cell.shade(f"{shade} alternate" if row % 2 and not self.layout.gap.height else shade)
-            cells.paint_state(cell, self.scene, int(state), int(greedy[y, x]), tile)
+                paint_scenery(cell, self.grid, symbol)
+            else:
+                cell.shade(scene.look(state).shade + (" alternate" if is_alternate else ""))
+                pairs = int(greedy[index]), int(preferred[index])
+                StateCell(scene, self.grid.tiles[symbol], state, *pairs).paint(cell)
+            return cell
 
-    def _draw_arrows(self, states: Ints, greedy: Ints) -> None:
-        """Cells of one row's height. There may be thousands, so they are filled in as arrays."""
-        scene, world, across = self.scene, self.scene.world, self.layout.pitch.width
-        arrows = np.array([*(ARROWS[name] for name in world.action_names), "·"], object)
-        looks = np.array(scene.colouring.looks, object)[scene.colouring.levels[states]]
-        chars, inks, shades = block = np.empty((3, *states.shape, across), object)
-        chars[:], inks[:], shades[:] = " ", "text", looks[..., 2:]
-        chars[..., -2] = arrows[np.where(greedy < 0, -1, world.pair_action[greedy])]
-        chars[..., -1], inks[..., -1] = (
-            np.where(looks[..., 0] == "…", " ", looks[..., 0]),
-            looks[..., 1],
-        )
-        symbols = np.array(
-            [list(self.grid.rows[row][self.columns.start : self.columns.stop]) for row in self.rows]
-        )
-        for symbol, tile in self.grid.tiles.items():
-            sample = Canvas.blank(across, 1)
-            cells.paint_scenery(sample, self.grid, symbol)
-            block[:, (symbols == symbol) & (states < 0)] = np.array(sample.rows[0], object)[:, None]
-            if tile.start:
-                chars[(symbols == symbol) & (states >= 0), 0 if across > 2 else -1] = "S"
-        for y, row in enumerate(self.canvas.rows[self.origin.y : self.origin.y + len(self.rows)]):
-            for target, source in zip(row, block[:, y].reshape(3, -1).tolist(), strict=True):
-                target[self.origin.x : self.origin.x + len(source)] = source
-        self._mark_arrows(states, greedy)
+        if down > 1:
+            for index, (y, x) in enumerate(np.ndindex(len(self.rows), len(self.columns))):
+                cell = self.canvas.part(*self.region_of(self.rows[y], self.columns[x]))
+                paint(index, cell, y % 2 == 1 and not self.layout.gap.height)
+        elif len(states):
+            # There may be thousands of these tiny cells, so each kind is painted once and copied.
+            kinds = symbols * 16 + np.where(states < 0, 15, scene.colouring.levels[states])
+            for pairs in (greedy, preferred):
+                kinds = kinds * 16 + np.where(pairs < 0, 15, world.pair_action[pairs])
+            marked = [*scene.trail, *scene.route, *world.pair_state[list(scene.inks)], scene.agent]
+            is_marked = np.isin(states, [it for it in marked if it is not None])
+            kinds = np.where(is_marked, -1 - states, kinds)
+            _, firsts, kinds = np.unique(kinds, return_index=True, return_inverse=True)
+            painted = np.array(
+                [paint(it, Canvas.blank(across, 1)).rows[0] for it in firsts], object
+            )
+            for y, row in enumerate(kinds.reshape(len(self.rows), -1), self.origin.y):
+                for layer, target in enumerate(self.canvas.rows[y]):
+                    entries = painted[row, layer].ravel().tolist()
+                    target[self.origin.x : self.origin.x + len(entries)] = entries
 
-    def _mark_arrows(self, states: Ints, greedy: Ints) -> None:
-        scene, world = self.scene, self.scene.world
-        assert world.cells is not None
-        inks = dict.fromkeys(scene.trail, "accent bold") | dict.fromkeys(scene.route, AGENT_INK)
-        terms = {int(world.pair_state[pair]): pair for pair in scene.terms}
-        is_marked = np.isin(states, [*inks, *terms]) | bool(scene.exact)
-        for y, x in np.argwhere((states >= 0) & is_marked).tolist():
-            state, cell = int(states[y, x]), self.region_of(self.rows[y], self.columns[x])
-            assert cell
-            pair = terms.get(state, int(greedy[y, x]))
-            ink = scene.terms.get(pair, inks.get(state, "text"))
-            mark, mark_ink = cells.mark(scene, state, int(greedy[y, x]))
-            self.canvas.write(cell.right - 2, cell.y, cells.arrow(scene, state, pair)[0], ink)
-            self.canvas.write(cell.right - 1, cell.y, mark[:1].replace("…", ""), mark_ink)
-
-    def _ring(self, cell: tuple[int, ...], ring: str, ink: str) -> None:
-        """In the gaps around a cell, as far as there are any."""
-        canvas, region = self.canvas, self.region_of(*cell)
-        if not region:
+    def _ring(self, cell: Region, ring: str, ink: str) -> None:
+        """In the gaps around a cell. Where there are none, the cell itself lights up."""
+        if cell and not self.layout.gap.width:
+            self.canvas.rows[cell.y].inks[cell.x : cell.right] = [
+                f"{ink} bold reverse"
+            ] * cell.width
             return
-        if not self.layout.gap.width:
-            chars, inks, _ = canvas.rows[region.y]
-            inks[region.x : region.right] = [f"{ink} bold reverse"] * region.width
-            if ring is _AGENT_RING:
-                chars[region.right - 1] = "●"
-            return
-        for y in region.line_range:
-            canvas.write(region.x - 1, y, ring[3], ink)
-            canvas.write(region.right, y, ring[4], ink)
-        for y, (left, edge, right) in (
-            ((region.y - 1, ring[:3]), (region.bottom, ring[5:])) if self.layout.gap.height else ()
-        ):
-            canvas.write(region.x - 1, y, left + edge * region.width + right, ink)
+        for y in cell.line_range:
+            self.canvas.write(cell.x - 1, y, ring[3], ink)
+            self.canvas.write(cell.right, y, ring[4], ink)
+        if cell and self.layout.gap.height:
+            for y, (left, edge, right) in ((cell.y - 1, ring[:3]), (cell.bottom, ring[5:])):
+                self.canvas.write(cell.x - 1, y, left + edge * cell.width + right, ink)
 
-    def _draw_margins(self, selected: tuple[int, ...]) -> None:
+    def _draw_margins(self, selected_row: int, selected_column: int) -> None:
         canvas, (pitch, gap, margin, _), origin = self.canvas, self.layout, self.origin
         for y, row in enumerate(self.rows):
-            ink = "strong bold" if row == selected[0] else "dim"
+            ink = "strong bold" if row == selected_row else "dim"
             middle = origin.y + y * pitch.height + (pitch.height - gap.height) // 2
             canvas.write(origin.x - margin.width, middle, f"{row:>{margin.width - 1}}", ink)
-        every = 1 if len(str(self.grid.shape[1] - 1)) < pitch.width else 5
-        wind_row = origin.y + len(self.rows) * pitch.height
+        top, bottom = max(origin.y - 1 - gap.height, 0), origin.y + len(self.rows) * pitch.height
         for x, column in enumerate(self.columns):
-            strip = canvas.part(origin.x + x * pitch.width, 0, (pitch.width - gap.width) * every)
-            ink = "strong bold" if column == selected[1] else "dim"
-            if every == 1:
-                strip.centre(origin.y - 1, (str(column), ink))
-            elif column % every == 0 and len(str(column)) <= strip.width:
-                strip.write(0, origin.y - 1, str(column), ink)
+            strip = canvas.part(origin.x + x * pitch.width, 0, pitch.width - gap.width)
+            number = str(column), "strong bold" if column == selected_column else "dim"
+            if len(str(self.grid.shape[1] - 1)) < pitch.width:
+                strip.centre(top, number)
+            elif column % 5 == 0 and strip.left + len(number[0]) <= canvas.width:
+                canvas.write(strip.left, top, *number)
             if wind := self.grid.wind and self.grid.wind[column]:
                 text = f"{'⇡' if wind > 0 else '⇣'}{abs(wind)}"
                 wordings = [[(it, "tied bold")] for it in (f"wind {text}", text, text[0])]
-                strip.part(0, 0, pitch.width - gap.width).centre(
-                    wind_row, *first_fitting(pitch.width - gap.width, *wordings)
-                )
+                strip.centre(bottom, *first_fitting(strip.width, *wordings))
 
 
 @lru_cache(maxsize=2)
-def _state_map(world: World) -> Ints:
-    """The state in each cell, or −1."""
+def _maps(world: World) -> tuple[Ints, Ints]:
+    """For each cell, its state or −1, and the code of its symbol."""
     assert world.grid and world.cells is not None
     states = np.full(world.grid.shape, -1)
     states[tuple(world.cells[: world.n_states].T)] = np.arange(world.n_states)
-    return states
+    codes = np.frombuffer("".join(world.grid.rows).encode("utf-32-le"), "<u4")
+    return states, codes.reshape(states.shape).astype(int)

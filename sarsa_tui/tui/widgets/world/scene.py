@@ -11,8 +11,7 @@ from sarsa_tui.arrays import Ints
 from sarsa_tui.learning.layout import NONE
 from sarsa_tui.live.frame import Frame
 from sarsa_tui.live.selection import Selection
-from sarsa_tui.tui.labels import has_statistics, is_misranked, signed
-from sarsa_tui.tui.themes import Span
+from sarsa_tui.tui.labels import has_statistics, is_misranked
 from sarsa_tui.tui.widgets.world.colouring import Look, colour_states
 
 AGENT_INK = "accent bold reverse"
@@ -30,10 +29,8 @@ class Scene:
         self.exact = frame.report.solution if selection.show_exact else None
         self.table, self.agent = frame.now.q, frame.agent_state
         self.trail, self.route = set[int](), set[int]()
-        self.terms: dict[
-            int, str
-        ] = {}  # inks for the pairs of the latest update, the main one last
-        self.notes: dict[int, list[Span]] = {}  # its reward and its other changes, by state
+        self.inks: dict[int, str] = {}  # of the pairs in the latest update, the main one first
+        self.tags: dict[int, tuple[str, str]] = {}  # its reward and other changes, by state
         if selection.show_means:
             self.table, self.agent = frame.report.measured.mean, None
             self.route = _route(frame.report)
@@ -46,6 +43,11 @@ class Scene:
     def look(self, state: int) -> Look:
         return self.colouring.looks[self.colouring.levels[state]]
 
+    def mark(self, state: int) -> tuple[str, str]:
+        mark, ink, _ = self.look(state)
+        is_wrong = not self.colouring.figure and is_misranked(self.frame.report, state)
+        return f"{mark}≠" if is_wrong and mark else mark, ink
+
     def greedy(self, states: Ints) -> Ints:
         """Each one's pair with the highest value, or −1 if several share it."""
         counts = self.world.action_counts[states, None]
@@ -55,60 +57,45 @@ class Scene:
         is_top = values == values.max(axis=1, keepdims=True)
         return np.where(is_top.sum(axis=1) == 1, pairs[:, 0] + is_top.argmax(axis=1), -1)
 
-    def preferred(self, state: int, greedy: int) -> int | None:
-        """The best pair of Q°, if that is on show and is not the greedy one."""
-        pairs = self.world.pairs(state)
-        if (
-            not self.exact
-            or not self.exact.best[pairs].any()
-            or (greedy >= 0 and self.exact.best[greedy])
-        ):
-            return None
-        return pairs.start + int(self.exact.best[pairs].argmax())
-
-    def mark(self, state: int) -> tuple[str, str]:
-        mark, ink, _ = self.look(state)
-        if mark in "✓!" and is_misranked(self.frame.report, state):
-            return f"{mark}≠", ink
-        return mark.strip(), ink
+    def preferred(self, states: Ints, greedy: Ints) -> Ints:
+        """Each one's best pair in Q°, if that is on show and is not the greedy one; else −1."""
+        if not self.exact:
+            return np.full(len(states), -1)
+        is_best = self.exact.best
+        pairs = self.world.best_pair(is_best * 1.0)[states]
+        return np.where(is_best[pairs] & ((greedy < 0) | ~is_best[greedy]), pairs, -1)
 
     def _mark_update(self) -> None:
-        world, updates = self.world, self.frame.latest_updates
+        """In the inks that its terms have in the formula."""
+        world, updates, waiting = self.world, self.frame.latest_updates, self.frame.now.waiting
         if len(updates):
-            for pair, change in zip(
-                updates["pair"][1:].tolist(),
-                (updates["after"] - updates["before"])[1:].tolist(),
-                strict=True,
-            ):
-                self.terms[pair] = "value bold underline"
-                self._note(int(world.pair_state[pair]), signed(numbers.small(change)), "value bold")
-            update = updates[0]
-            self.terms |= dict.fromkeys(self._next_pairs(), "next bold reverse")
-            self._mark_move(int(update["pair"]), int(update["outcome"]), update["reward"])
-        elif waiting := self.frame.now.waiting:
-            self._mark_move(waiting.pair, waiting.outcome, waiting.reward)
+            pair, outcome, reward = updates[["pair", "outcome", "reward"]][0].item()
+            sources = _next_pairs(self.frame)
+        elif waiting:
+            (pair, outcome, reward), sources = waiting, []
+        else:
+            return
+        symbol = self.frame.settings.rule.symbols["reward"] if len(updates) else "r"
+        tag = f" {symbol} {numbers.short(reward)} "
+        self.tags[int(world.next_state[outcome])] = tag, "reward bold reverse"
+        self.inks[pair] = "value bold reverse"
+        for pair in sources:
+            self.inks.setdefault(pair, "next bold reverse")
+        for pair, before, after in updates[["pair", "before", "after"]][1:].tolist():
+            if after != before:
+                self.inks.setdefault(pair, "value bold underline")
+                tag = numbers.signed(after - before)
+                self.tags.setdefault(int(world.pair_state[pair]), (tag, "value bold"))
 
-    def _mark_move(self, pair: int, outcome: int, reward: float) -> None:
-        self.terms.pop(pair, None)
-        self.terms[pair] = "value bold reverse"
-        self._note(
-            int(self.world.next_state[outcome]),
-            f" r {numbers.short(reward)} ",
-            "reward bold reverse",
-        )
 
-    def _note(self, state: int, text: str, ink: str) -> None:
-        self.notes.setdefault(state, []).insert(0, (text, ink))
-
-    def _next_pairs(self) -> list[int]:
-        """The pairs whose values went into the target: a′, or the top ones, or else all."""
-        world, update = self.world, self.frame.latest_updates[0]
-        has_next = update["next_pair"] != NONE
-        if self.frame.settings.rule.samples_next_action or world.ends[update["outcome"]]:
-            return [int(update["next_pair"])] if has_next else []
-        span = world.pairs(int(world.next_state[update["outcome"]]))
-        pairs = range(span.start, span.stop)
-        return [it for it in pairs if self.table[it] == update["next_value"]] or list(pairs)
+def _next_pairs(frame: Frame) -> list[int]:
+    """The pairs whose values went into the target: a′, or the top ones, or else all."""
+    world, update = frame.world, frame.latest_updates[0]
+    if frame.settings.rule.samples_next_action or world.ends[update["outcome"]]:
+        return [] if update["next_pair"] == NONE else [int(update["next_pair"])]
+    span = world.pairs(int(world.next_state[update["outcome"]]))
+    pairs = range(span.start, span.stop)
+    return [it for it in pairs if frame.now.q[it] == update["next_value"]] or list(pairs)
 
 
 def _trail(frame: Frame) -> set[int]:
