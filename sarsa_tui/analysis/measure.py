@@ -126,3 +126,8 @@ def weighted_rms(values: Floats, weights: Floats | Ints) -> Floats:
     squares = (weights * np.where(weights > 0, values, 0) ** 2).sum(axis=-1)
     total = weights.sum(axis=-1)
     return np.sqrt(squares / np.where(total > 0, total, np.nan))
+
+
+def rounding(values: Floats) -> Floats:
+    """Differences in these values that are smaller than this mean nothing."""
+    return 1e-9 * np.abs(values)

@@ -17,7 +17,6 @@ from sarsa_tui.analysis.figures import Figure
 from sarsa_tui.analysis.gaps import Gaps, find_gaps
 from sarsa_tui.analysis.measure import Measured, measure
 from sarsa_tui.analysis.verdicts import HOLDING, JUDGED, Verdict, Verdicts, judge, steps_to_verdicts
-from sarsa_tui.analysis.withheld import Withheld
 from sarsa_tui.arrays import Bools, Floats, Ints
 from sarsa_tui.display import HasRun
 from sarsa_tui.learning.run import Run
@@ -118,10 +117,26 @@ class Report(Exact, HasRun):
     @cached_property
     def prediction_withheld(self) -> Ints:
         if not self.prediction:
-            return np.full(self.world.n_states, Withheld.UNAVAILABLE)
-        if self.settings.behaviour.is_smooth:
-            return self.error_withheld
-        return withheld.unpredictable(self.verdicts, self.gaps)
+            return super().prediction_withheld
+        return withheld.sigma_withheld(
+            self.world, self.measured, self.verdicts, self._disturbance, self.prediction.sigma
+        )
+
+    @cached_property
+    def shift_withheld(self) -> Ints:
+        if not self.shift:
+            return super().shift_withheld
+        own = withheld.shift_withheld(
+            self.world, self.measured, self._disturbance, self.shift.total
+        )
+        return withheld.first_reason(self.prediction_withheld, own)
+
+    @cached_property
+    def _disturbance(self) -> withheld.Disturbance:
+        assert self.solution and self.prediction
+        return withheld.disturbance(
+            self.world, self.settings, self.measured, self.solution, self.prediction
+        )
 
     def residual(self, table: Floats) -> Floats:
         """Right side minus left side of the Bellman equation."""

@@ -145,8 +145,8 @@ def count_verdicts(report: Report) -> list[tuple[Verdict, str]]:
 
 def worst_first(report: Report, states: Ints) -> Ints:
     """By verdict from unstable on, then by what their flips cost, then by time off, then visits."""
-    visits = report.world.state_sum(report.measured.visits)
-    keys = -visits, -report.gaps.off_share, -report.flip_costs, report.verdicts.verdict
+    visits, off = report.measured.state_visits, report.gaps.off_share
+    keys = -visits, -off, -report.flip_costs, report.verdicts.verdict
     return states[np.lexsort([key[states] for key in keys])]
 
 

@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 
 from sarsa_tui.agents.table import DIVERGED
-from sarsa_tui.analysis.gaps import STABLE_FLIP_SHARE as STABLE_FLIP_SHARE
+from sarsa_tui.analysis.ahead import lags
 from sarsa_tui.analysis.gaps import Gaps
-from sarsa_tui.analysis.lag import lags
-from sarsa_tui.analysis.measure import Measured
+from sarsa_tui.analysis.measure import Measured, rounding
 from sarsa_tui.arrays import Bools, Floats, Ints
 from sarsa_tui.learning.run import Run
 from sarsa_tui.settings import Settings
@@ -96,9 +95,7 @@ def judge(
     updates = np.where(awaited, measured.visits, np.inf)
     rarest = world.best_pair(-updates)
     lag: Floats = np.full(world.n_states, np.nan)
-    if (
-        measured.steps and not theory_pending and len(world.first_outcome) > world.n_pairs
-    ):  # the first frame must not wait for scipy
+    if measured.steps and not theory_pending:  # the first frame must not wait for scipy
         lag = world.state_max(lags(world, settings, measured) * awaited)
     waits = {
         Wait.UPDATES: updates[rarest] < needed,
@@ -112,7 +109,7 @@ def judge(
     wait = first_that_applies(waits, Wait.NOTHING, world.n_states)
     diverged = bool(np.abs(measured.mean).max() + measured.sigma.max() > DIVERGED / 1e6)
     verdicts = {
-        Verdict.UNVISITED: world.state_sum(measured.visits) == 0,
+        Verdict.UNVISITED: measured.state_visits == 0,
         Verdict.NONE: settings.eta_decay > 0 or diverged,
         Verdict.SETTLING: wait != Wait.NOTHING,
         Verdict.UNSTABLE: ~gaps.holds,
@@ -155,18 +152,14 @@ def _lead_moves(world: World, measured: Measured) -> Bools:
     drift = measured.halves[1] - measured.halves[0]
     move = np.abs(world.to_pairs(drift[measured.best]) - drift)
     allowed = np.maximum(measured.lead_sigma, measured.lead / 10)
-    return world.state_sum(move > np.maximum(allowed, _rounding(measured.mean))) > 0
+    return world.state_sum(move > np.maximum(allowed, rounding(measured.mean))) > 0
 
 
 def _value_moves(measured: Measured, gaps: Gaps) -> Bools:
     best = measured.best
     move = np.abs(measured.halves[1, best] - measured.halves[0, best])
     allowed = np.fmax(measured.sigma[best], gaps.lead / 10)
-    return move > np.maximum(allowed, _rounding(measured.mean[best]))
-
-
-def _rounding(values: Floats) -> Floats:
-    return 1e-9 * np.abs(values)
+    return move > np.maximum(allowed, rounding(measured.mean[best]))
 
 
 def _unlearnt(world: World, measured: Measured, solution: Solution | None, awaited: Bools) -> Bools:

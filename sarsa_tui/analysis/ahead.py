@@ -1,4 +1,4 @@
-"""What reaches a value from the states ahead of it: above all, delay.
+"""Sums over the states ahead of a pair, such as its lag: how long it takes to forget its past.
 
 A value remembers about 1/η of its own updates. It also inherits the lag of the values that it
 learns from. In units of the window, with the window's counts:
@@ -19,7 +19,8 @@ from sarsa_tui.worlds.world import World
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_LONGEST_WAY = 1000  # steps that are followed
+_LONGEST_WAY, _SHORTEST_WAY = 1000, 20  # how many steps ahead are followed
+_MOST_PRODUCTS = 10**7  # a large world is followed less far, so that its report stays quick
 _LEFT_OVER = 0.05  # of the discounted chance to be still under way, at which a sum is finished
 
 
@@ -32,7 +33,7 @@ def lags(world: World, settings: Settings, measured: Measured) -> Floats:
 
 def target_shares(world: World, settings: Settings, measured: Measured) -> Floats:
     """Each action's weight in the updates that lead to its state; 0 in a state without visits."""
-    state_visits = world.to_pairs(world.state_sum(measured.visits))
+    state_visits = world.to_pairs(measured.state_visits)
     if settings.rule.off_policy:
         return measured.greedy_share * (state_visits > 0)
     return measured.visits / np.maximum(state_visits, 1)
@@ -41,7 +42,7 @@ def target_shares(world: World, settings: Settings, measured: Measured) -> Float
 def sum_ahead(world: World, gamma: float, shares: Floats, amounts: Floats) -> Floats:
     """For each pair, the expected discounted sum of an amount over the states that follow it.
 
-    `shares` is the policy. The sum is good to a few percent, and costs a few sparse products.
+    `shares` is the policy. The sum is an estimate that costs only sparse products.
     """
     from scipy.sparse import csr_array
 
@@ -51,14 +52,16 @@ def sum_ahead(world: World, gamma: float, shares: Floats, amounts: Floats) -> Fl
     step = gamma * (policy[visited] @ moves)[:, visited]
     total, under_way = amounts[visited], np.ones(len(visited))
     term = total.copy()
-    for _ in range(_LONGEST_WAY):
+    way = min(max(_MOST_PRODUCTS // max(step.nnz, 1), _SHORTEST_WAY), _LONGEST_WAY)
+    for _ in range(way):
         under_way = step @ under_way
         if under_way.max(initial=0) < _LEFT_OVER:
             break
         term = step @ term
         total += term
     sums = np.zeros(world.n_states)
-    sums[visited] = total / (1 - np.minimum(under_way, 0.9))  # the rest of the way is taken alike
+    # The rest of the way is taken to be like the part that was followed, and to end some time.
+    sums[visited] = total / np.maximum(1 - under_way, min(way / _LONGEST_WAY, 0.1))
     return gamma * (moves @ sums)
 
 
