@@ -1,55 +1,62 @@
-"""Takes the README's picture from the real app: python docs/picture.py"""
+"""Makes the README's recording and the tutorial's pictures from the real app.
+
+    python -m docs.picture
+
+Runs are seeded and take a stated number of steps, so the result is always the same.
+"""
 
 import asyncio
+from functools import cache
 from pathlib import Path
 
 import matplotlib
 from PIL import Image, ImageDraw, ImageFont
 
-import sarsa_tui
-from sarsa_tui.tui.app import SarsaApp
+from tests.tui.driver import MEDIUM, opened
 
-COLUMNS, ROWS = 132, 35
-WIDTH, HEIGHT = 12, 24  # of a cell, in pixels
+DOCS = Path(__file__).parent
 FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
+WIDTH, HEIGHT = 12, 24  # of a character, in pixels
+BRAILLE_DOTS = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3))
+# In eighths of a character: left, top, right, bottom. The font's own blocks leave seams.
+BLOCKS = {
+    **{chr(0x2580 + n): (0, 8 - n, 8, 8) for n in range(1, 9)},
+    **{chr(0x2590 - n): (0, 0, n, 8) for n in range(1, 8)},
+    **{"▀": (0, 0, 8, 4), "▐": (4, 0, 8, 8), "▖": (0, 4, 4, 8)},
+    **{"▗": (4, 4, 8, 8), "▘": (0, 0, 4, 4), "▝": (4, 0, 8, 4)},
+}
 
 
-async def screen_rows():
-    run = sarsa_tui.open_run("slippery-4x3")
-    run.advance(1_000_000)
-    app = SarsaApp(run)
-    async with app.run_test(size=(COLUMNS, ROWS)) as pilot:
-        while not app.engine.settled:
-            await pilot.pause(0.1)
-        await pilot.press("right", "right", "up")
-        return [app.surface.render_line(y) for y in range(ROWS)]
-
-
-def draw_cell(canvas, x, y, char, style, fonts):
-    ink = style.color.triplet
-    paper = style.bgcolor.triplet
-    ink, paper = (paper, ink) if style.reverse else (ink, paper)
-    canvas.rectangle((x, y, x + WIDTH - 1, y + HEIGHT - 1), paper)
-    if "⠀" <= char <= "⣿":  # the font has no braille
-        for bit, (row, column) in enumerate(("00", "10", "20", "01", "11", "21", "30", "31")):
+@cache
+def glyph(char, is_bold):
+    mask = Image.new("L", (WIDTH, HEIGHT))
+    canvas = ImageDraw.Draw(mask)
+    if char in BLOCKS:
+        left, top, right, bottom = (it / 8 for it in BLOCKS[char])
+        canvas.rectangle((left * WIDTH, top * HEIGHT, right * WIDTH - 1, bottom * HEIGHT - 1), 255)
+    elif "⠀" <= char <= "⣿":
+        for bit, (column, row) in enumerate(BRAILLE_DOTS):
             if ord(char) >> bit & 1:
-                canvas.circle((x + 3 + 6 * int(column), y + 3 + 6 * int(row)), 1.8, ink)
+                canvas.circle((3 + 6 * column, 3 + 6 * row), 1.8, 255)
     else:
-        font = fonts["Sans" if char in "‖≪" else "SansMono-Bold" if style.bold else "SansMono"]
-        canvas.text((x + WIDTH / 2, y + 19), char, ink, font, anchor="ms")
+        has_bold = is_bold and not "─" <= char <= "╿"
+        font = ImageFont.truetype(FONTS / f"DejaVuSansMono{'-Bold' if has_bold else ''}.ttf", 20)
+        canvas.text((WIDTH / 2, 19), char, 255, font, anchor="ms")
+    return mask
 
 
-def main():
-    names = ("Sans", "SansMono", "SansMono-Bold")
-    fonts = {name: ImageFont.truetype(FONTS / f"DejaVu{name}.ttf", 20) for name in names}
-    image = Image.new("RGB", (COLUMNS * WIDTH, ROWS * HEIGHT))
-    canvas = ImageDraw.Draw(image)
-    for y, strip in enumerate(asyncio.run(screen_rows())):
+def photograph(user):
+    strips = user.strips
+    image = Image.new("RGB", (strips[0].cell_length * WIDTH, len(strips) * HEIGHT))
+    for row, strip in enumerate(strips):
         cells = [(char, segment.style) for segment in strip for char in segment.text]
-        for x, (char, style) in enumerate(cells):
-            draw_cell(canvas, x * WIDTH, y * HEIGHT, char, style, fonts)
-    image.save(Path(__file__).with_name("lab.png"), optimize=True)
-
-
-if __name__ == "__main__":
-    main()
+        for column, (char, style) in enumerate(cells):
+            x, y = column * WIDTH, row * HEIGHT
+            paper = (style.bgcolor.triplet if style.bgcolor else None) or (0, 0, 0)
+            ink = (style.color.triplet if style.color else None) or (255, 255, 255)
+            ink, paper = (paper, ink) if style.reverse else (ink, paper)
+            image.paste(paper, (x, y, x + WIDTH, y + HEIGHT))
+            image.paste(ink, (x, y), glyph(char, bool(style.bold)))
+            if style.underline:
+                image.paste(ink, (x, y + 21, x + WIDTH, y + 22))
+    return image

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from textual import events, on
 from textual.app import ComposeResult
+from textual.containers import Vertical
 
 from sarsa_tui import numbers
 from sarsa_tui.analysis import sentences
@@ -27,6 +28,7 @@ from sarsa_tui.tui.views.base import View
 from sarsa_tui.tui.views.lab.plots import draw_history
 from sarsa_tui.tui.widgets.pane import Pane
 from sarsa_tui.tui.widgets.table import Table
+from sarsa_tui.tui.widgets.world import WorldPane
 from sarsa_tui.tui.widgets.world.colouring import verdict_legends
 from sarsa_tui.worlds.world import World
 
@@ -70,21 +72,8 @@ class PairTable(Table):
         for y, pair in enumerate(visible, 1):
             if pair != selected and not stripes[y - 1]:
                 canvas.part(0, y, height=1).shade("unvisited")
-        self.draw_values(canvas, visible)
         if not visible:
             canvas.notice("No state has that in its name. / changes the filter.")
-
-    def draw_values(self, canvas: Canvas, pairs: list[int]) -> None:
-        """As bars from zero, in the room that the numbers leave."""
-        values = self.frame.now.q[pairs]
-        low, high = values.min(initial=0), values.max(initial=0)
-        for bars in (canvas.part(x, 1, it.width) for x, it in self._placed if it.grow):
-            ends = (np.append(values, 0) - low) / ((high - low) or 1) * (bars.width - 1)
-            *ends, zero = np.nan_to_num(ends).round().astype(int).tolist()
-            for y, (pair, end) in enumerate(zip(pairs, ends, strict=True)):
-                bars.write(min(end, zero), y, "━" * abs(end - zero), "faint")
-                bars.write(zero, y, "│", "dim")
-                bars.write(end, y, "●", action_ink(self.frame.world, pair))
 
     def explain(self, x: int, y: int) -> str | None:
         column, pair, report = self.column_at(x), self.key_at(y), self.frame.report
@@ -144,7 +133,6 @@ class PairTable(Table):
             Column("action", lambda it: (world.action_name(it), action_ink(world, it)), left=True),
             Column("#", rank, help="The action's rank by the current Q. The greedy one is first."),
             value_column(frame),
-            Column("", lambda _: "", 16, 13, help="Q, drawn from zero.", grow=True),
         ]
         if not has_statistics(frame):
             return [*columns, of_figure(PAIR_FIGURES["exact"]), of_figure(PAIR_FIGURES["visits"])]
@@ -154,7 +142,9 @@ class PairTable(Table):
 
 class QTableView(View):
     TITLE = "Q-table"
-    DEFAULT_CSS = "QTableView Pane { height: 1fr; }"
+    DEFAULT_CSS = (
+        "QTableView { layout: horizontal; Pane { height: 1fr; } WorldPane { width: 55%; } }"
+    )
     BINDINGS = [
         key("t", "sort", "Sort another way; a click on a heading sorts by it", "sort"),
         key("slash", "filter", "Filter by the state's name", "filter"),
@@ -162,19 +152,20 @@ class QTableView(View):
     ]
 
     def compose(self) -> ComposeResult:
-        self.table, self.plot = PairTable(), Pane(draw_history)
-        yield from (self.table, self.plot)
+        self.table, self.plot, self.world = PairTable(), Pane(draw_history), WorldPane()
+        yield from (Vertical(self.table, self.plot), self.world)
 
     def show(self, frame: Frame, selection: Selection) -> None:
         self.on_resize()
-        for pane in (self.table, self.plot):
+        for pane in (self.table, self.plot, self.world):
             pane.show(frame, selection)
 
     def on_resize(self) -> None:
-        """A short table leaves room for the selected state's history."""
-        rows = self.frame.world.n_pairs + 3
-        self.plot.display = self.size.height - rows >= 7
+        """A short table leaves room for a plot, and one without statistics for the world."""
+        rows, (width, height) = self.frame.world.n_pairs + 3, self.size
+        self.plot.display = height - rows >= 7
         self.table.styles.height = rows if self.plot.display else "1fr"
+        self.world.display = width >= 110 and not has_statistics(self.frame)
 
     def hint(self) -> str:
         report = self.frame.report

@@ -68,7 +68,8 @@ class Table(Pane):
         self._visible = visible = self._keys[first : first + room].tolist()
         if selected in visible:
             canvas.part(0, 1 + visible.index(selected), height=1).shade("selected")
-        self._placed = draw_table(canvas, columns, visible)
+        width = canvas.width - (len(keys) > room)  # no text touches the scroll bar
+        self._placed = draw_table(canvas.part(0, 0, width), columns, visible)
         return visible
 
     def explain(self, x: int, y: int) -> str | None:

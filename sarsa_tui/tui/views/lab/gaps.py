@@ -18,6 +18,8 @@ from sarsa_tui.tui.labels import action_label, ranked_now, verdict_ink, verdict_
 from sarsa_tui.tui.themes import Span
 from sarsa_tui.tui.widgets.table import Table
 
+_GAP, _DIP = STATE_FIGURES["lead"], STATE_FIGURES["dip"]
+_COMPARISON_HELP = f"Fluctuation: {_DIP.help}\n\nGap: {_GAP.help}"
 _RANKING_HELP = "The actions by the current Q, from the greedy one down. = joins equal values."
 _BAR_HELP = "The bar is the fluctuation, and the line the gap. Past it, the state is unstable."
 _LIMIT_HELP = "The learning rate below which the state is stable, measured in runs of its own."
@@ -48,34 +50,38 @@ class GapTable(Table):
 
     def _columns_for(self, room: int) -> list[Column]:
         world, report, limit = self.frame.world, self.frame.report, self.frame.limit
-        dip = figure_column(report, STATE_FIGURES["dip"], 6, drop=2)
 
         def name(state: int) -> Span:
             emphasis = " bold underline" if state == self.selection.state else ""
             return world.state_names[state], f"strong{emphasis}"
 
-        def compared(state: int) -> list[Span]:
-            verdict = report.verdicts[state]
-            is_compared = verdict in JUDGED and world.action_counts[state] > 1
-            sign = ("<" if verdict.holds else "≥") if is_compared else " "
-            return [dip.cell(state), (f" {sign}", verdict_ink(verdict))]  # type: ignore[list-item]
-
         columns = [
             Column("state", name, left=True),
             Column("ranking", lambda it: self._ranking(it, room), left=True, help=_RANKING_HELP),
             figure_column(report, STATE_FIGURES["value"], drop=7),
-            dip._replace(title=dip.title if room > 80 else "fluct.  ", cell=compared, width=8),
-            figure_column(report, STATE_FIGURES["lead"], 6, drop=2, left=True),
-            Column("", lambda _: "", max(room // 5, 7), help=_BAR_HELP, grow=True),
+            Column("fluct.   gap   ", self._compared, 15, 2, help=_COMPARISON_HELP),
+            Column("", lambda _: "", max(room // 5, 9), help=_BAR_HELP, grow=True),
             Column("verdict", self._verdict, 10, left=True, help=STATE_FIGURES["verdict"].help),
             figure_column(report, STATE_FIGURES["off_share"], 6, drop=4),
             figure_column(report, STATE_FIGURES["flip_cost"], drop=6),
         ]
-        if room < 56:  # one number without the other would say nothing
-            del columns[3:5]
         if limit:
             columns.append(Column("η limit", lambda it: limit.of(it).brief, 0, 3, help=_LIMIT_HELP))
         return columns
+
+    def _compared(self, state: int) -> list[Span]:
+        report = self.frame.report
+        dip, gap, verdict = _DIP.of(report)[state], _GAP.of(report)[state], report.verdicts[state]
+        texts = [numbers.small(it, 6) for it in (dip, gap)]
+        if texts[0] == texts[1] and 0.01 <= gap < 1000:
+            texts = [numbers.short(it) for it in (dip, gap)]
+        if verdict not in JUDGED or np.isnan(gap):
+            return [(f"{texts[0]}   {texts[1]:<6}", "dim")]
+        return [
+            texts[0],
+            (" < " if verdict.holds else " ≥ ", verdict_ink(verdict)),
+            f"{texts[1]:<6}",
+        ]
 
     def _ranking(self, state: int, room: int) -> list[Span]:
         world, q = self.frame.world, self.frame.now.q
@@ -96,7 +102,7 @@ class GapTable(Table):
 
 def fluctuation_bar(report: Report, state: int, before: int, after: int) -> list[Span]:
     """In units of the state's gap, which is a line with so many columns before and after it."""
-    gap, dip = (STATE_FIGURES[key].of(report)[state] for key in ("lead", "dip"))
+    gap, dip = _GAP.of(report)[state], _DIP.of(report)[state]
     if np.isnan(gap + dip):
         return []
     verdict = report.verdicts[state]

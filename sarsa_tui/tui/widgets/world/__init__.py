@@ -9,6 +9,7 @@ from textual.geometry import Offset, Size
 from sarsa_tui.analysis import sentences
 from sarsa_tui.analysis.figures import STATE_FIGURES
 from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting
+from sarsa_tui.tui.labels import state_label
 from sarsa_tui.tui.messages import Select
 from sarsa_tui.tui.themes import Span
 from sarsa_tui.tui.widgets.pane import Pane
@@ -98,7 +99,7 @@ def _legend(scene: Scene, width: int) -> Sequence[Span]:
         return [("↑" if scene.world.grid else "action", EXACT_INK), (" is best in Q°", "theory")]
     legends, keys = scene.colouring.legends, []
     if scene.agent is not None:
-        keys.append(("● agent", "accent"))
+        keys.append((f"● agent in {state_label(scene.world, scene.agent)}", "accent"))
     if scene.world.grid and any(scene.world.grid.wind):
         keys.append(("⇡ wind", "tied"))
     full = [*legends[0], *(span for key in keys for span in ("  ", key))]

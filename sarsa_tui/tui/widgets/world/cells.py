@@ -131,4 +131,4 @@ def paint_scenery(cell: Canvas, grid: Grid, symbol: str) -> None:
         cell.centre(0, ("▼" if tile.cliff else reward or symbol, ink))
     else:
         cell.centre(cell.height // 2 - 1, ("▼", ink) if tile.cliff else ("end", "dim"))
-        cell.centre(cell.height // 2, (reward or symbol, ink))
+        cell.centre(cell.height // 2, (reward if reward or tile.cliff else symbol, ink))

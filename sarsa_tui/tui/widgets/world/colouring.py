@@ -28,7 +28,8 @@ class Colouring(NamedTuple):
 
 
 _VERDICT_LOOKS = [
-    Look(MARKS[it] if it in JUDGED else "", verdict_ink(it), verdict_ink(it)) for it in Verdict
+    Look(*((MARKS[it], verdict_ink(it)) if it in JUDGED else ("", "text")), verdict_ink(it))
+    for it in Verdict
 ]
 _HEAT_LOOKS = [Look(mark, "text", f"heat{level}") for level, mark in enumerate("⡀⣀⣄⣤⣶⣿")]
 

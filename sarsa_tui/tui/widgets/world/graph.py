@@ -126,7 +126,7 @@ class GraphDrawing:
         # 1 for below the card, −1 for above it.
         leaves = np.sign(goal.y - source.y) or -way
         enters = np.sign(source.y - goal.y) or -way
-        room = min(source.y, self.canvas.height - source.bottom, 12) - 0.5
+        room = max(min(source.y, self.canvas.height - source.bottom, 12) - 0.5, 0)
         arch = min(room, 2 + 1.5 * place + room * abs(end - start) / self.canvas.width)
         rise = arch * 4 / 3 if goal.y == source.y else 2
         y_start = source.bottom if leaves > 0 else source.y

@@ -83,9 +83,9 @@ class Scene:
             self.inks.setdefault(pair, "next bold reverse")
         for pair, before, after in updates[["pair", "before", "after"]][1:].tolist():
             if after != before:
-                self.inks.setdefault(pair, "value bold underline")
-                tag = numbers.signed(after - before)
-                self.tags.setdefault(int(world.pair_state[pair]), (tag, "value bold"))
+                self.inks.setdefault(pair, "value bold")
+                tag = f"Δ{numbers.signed(after - before)}"
+                self.tags.setdefault(int(world.pair_state[pair]), (tag, "value"))
 
 
 def _next_pairs(frame: Frame) -> list[int]:
