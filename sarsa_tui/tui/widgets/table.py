@@ -59,7 +59,7 @@ class Table(Pane):
     ) -> list[int]:
         """Returns the keys in view. It scrolls to the selected one when that changes."""
         self._keys, self._selected = np.asarray(keys, int), selected
-        room, row = canvas.height - 1, self._row_of(selected)
+        room, row = max(canvas.height - 1, 0), self._row_of(selected)
         self.virtual_size = Size(0, len(canvas.rows) + len(keys) - room)
         if row is not None and self._followed != selected:
             self._followed = selected

@@ -36,7 +36,8 @@ class StatePane(Table, can_focus=False):
             why = sentences.explain_verdict(frame.report, state)
             lines = [(line, ink) for line in wrap(why, canvas.width)]
             if frame.limit and frame.limit.steps:
-                lines += wrap(frame.limit.sentence_for(state), canvas.width)
+                more = wrap(frame.limit.sentence_for(state), canvas.width)
+                lines += more if len(lines) + len(more) <= canvas.height else []
         self.set_titles(title, comparison)
         ranked, room = ranked_now(frame, state), canvas.height - len(lines)
         rows = min(len(ranked) + 1, room) if room > min(len(ranked), 2) else 0

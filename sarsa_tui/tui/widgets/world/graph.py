@@ -17,7 +17,7 @@ from sarsa_tui.tui.labels import action_ink, outcomes_by_chance, reward_label
 from sarsa_tui.tui.widgets.world.scene import AGENT_INK, EXACT_INK, Scene
 from sarsa_tui.worlds.world import World
 
-_NARROWEST, _LOWEST = 11, 6  # from a card to the next
+_NARROWEST = 11  # from a card to the next
 _MOST_CURVES = 24  # with more actions than this, only the greedy and the selected ones have any
 
 
@@ -91,7 +91,7 @@ class GraphDrawing:
             inside.right(y, (text, scene.inks.get(pair, "strong bold" if emphasis else "text")))
 
     def _draw_curves(self, states: list[int], greedy: list[int]) -> list[tuple[int, int, str, str]]:
-        """To each action's likeliest outcome, and to several of the selected action's.
+        """To each action's likely outcomes, and also to the selected action's rare ones.
 
         Returns what is written on top: arrowheads, and the selected action's chances and rewards.
         """
@@ -101,8 +101,9 @@ class GraphDrawing:
         dots, heads, labels = Dots(self.canvas), [], []
         for pair in [*(it for it in (*others, *greedy) if it not in (-1, selected)), selected]:
             ink, is_main = action_ink(world, pair), pair == selected or pair in greedy
-            for outcome in outcomes_by_chance(world, pair)[: 4 if pair == selected else 1]:
-                if (target := int(world.next_state[outcome])) not in self.cards:
+            for place, outcome in enumerate(outcomes_by_chance(world, pair)[:4]):
+                is_rare = place and pair != selected and world.probability[outcome] < 0.3
+                if is_rare or (target := int(world.next_state[outcome])) not in self.cards:
                     continue
                 points, head = self._curve(pair, self.cards[target])
                 across, down = points[:, :: 1 if is_main else 4]
@@ -146,7 +147,11 @@ def _describe(world: World, outcome: int) -> str:
 @lru_cache(maxsize=2)
 def _place_cards(world: World, selected: int, room: Size) -> dict[int, Region]:
     """In rows that wind to and fro, so that states that follow each other stay neighbours."""
-    most_columns, most_rows = max(room.width // _NARROWEST, 1), max(room.height // _LOWEST, 1)
+    most_actions = int(world.action_counts.max())
+    most_columns, most_rows = (
+        max(room.width // _NARROWEST, 1),
+        room.height // min(most_actions + 4, 6),
+    )
     if len(world.state_names) <= most_columns * most_rows:
         states = _in_order(world)
     else:
@@ -156,7 +161,7 @@ def _place_cards(world: World, selected: int, room: Size) -> dict[int, Region]:
     across, down = room.width // columns, room.height // rows
     needed = max(span_width([name]) for name in world.action_names) + 7
     width = min(max(across - 1 - (across - _NARROWEST) // 3, needed), across, 24)
-    lines = min(int(world.action_counts.max()), max(down - 7, 2 if down > 6 else 1))
+    lines = min(most_actions, max(down - 7, 2 if down > 6 else 1))
     cards = {}
     for index, state in enumerate(states):
         row, column = divmod(index, columns)

@@ -31,7 +31,7 @@ class GridLayout(NamedTuple):
             pitch, gap = Size(min(max(across, 2), 3), 1), Size(0, 0)
         else:
             down -= down % 2 if down > 5 else 0  # so that a cell has a middle row
-            pitch = Size(min(across, max(5 * down // 2, min(4 * down, 16))), down)
+            pitch = Size(min(across, max(5 * down // 2, min(4 * down, 18))), down)
             gap = Size(1 + (pitch.width >= 20), int(down > 3 or (down == 3 and pitch.width < 12)))
         size = Size(margin.width + columns * pitch.width, margin.height + rows * pitch.height)
         return cls(pitch, gap, margin, size.with_height(size.height + (size.height < room.height)))
