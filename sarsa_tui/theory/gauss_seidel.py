@@ -12,6 +12,7 @@ Indices = NDArray[np.uint32]  # unsigned, so that numba does not test for negati
 
 _TINY = 1e-300  # a smaller value counts as 0: processors are slow close to underflow
 _VERY_LOW = -1e200
+_SKIPS_PER_UPDATE = 32
 
 
 class Model(NamedTuple):
@@ -39,12 +40,16 @@ class Queue(NamedTuple):
 
 @entry
 def iterate(model: Model, queue: Queue, value: Floats, enough: int) -> int:
-    """Whole passes, until no value is stale or there were enough updates. Returns their number."""
+    """Whole passes, until no value is stale or there were enough updates. Returns their number.
+
+    Skipping over states takes time too, so it adds to that number.
+    """
     order, place, stale, marks = queue
     first_stale, expanded, joined = marks[0], marks[1], marks[2]
     updates = 0
     while updates < enough and first_stale < joined:
         start, first_stale = first_stale, joined
+        updates += (joined - start) // _SKIPS_PER_UPDATE
         for index in range(start, joined):
             if stale[index]:
                 stale[index] = False
@@ -97,10 +102,13 @@ def _update(model: Model, value: Floats, state: int) -> bool:
     greedy_part, mean_part = 1 - model.share[state], model.share[state] / (end - first)
     rest = greedy_part * best_rest + mean_part * all_rest
     loop = greedy_part * best_loop + mean_part * all_loop
-    new = rest / (1 - loop) if loop < 1 - 1e-9 else rest + loop * guess
+    if loop > 1 - 1e-9:  # the equation does not fix V, so take one step from the old value
+        rest, loop = rest + loop * (0.0 if np.isnan(old) else old), 0.0
+    new = rest / (1 - loop)
     if abs(new) < _TINY:
         new = 0.0
-    if abs(new - old) <= model.rtol * abs(new) + model.atol:
+    # The division magnifies rounding errors, which must not count as changes for ever.
+    if abs(new - old) * (1 - loop) <= model.rtol * abs(new) + model.atol:
         return False
     value[state] = new
     return True
