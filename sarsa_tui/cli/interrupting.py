@@ -8,14 +8,6 @@ from typing import Any, Self
 
 import click
 
-INTERRUPTED = 128 + signal.SIGINT  # the exit status
-
-
-@contextmanager
-def ending_at_once() -> Iterator[None]:
-    with Interruption():
-        yield
-
 
 class Interruption:
     """Within it, a signal ends the program at once until `defer` says that there is work to keep.

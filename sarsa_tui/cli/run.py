@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import sys
+import time
 from collections.abc import Callable
 from os.path import expanduser, realpath
 from pathlib import Path
@@ -22,7 +24,10 @@ if TYPE_CHECKING:
     from sarsa_tui.analysis.report import Report
     from sarsa_tui.learning.run import Run
 
-_CHUNK = 1 << 22
+# Steps are taken in chunks, between which a signal is noticed. No result depends on their size.
+_SMALLEST_CHUNK, _LARGEST_CHUNK, _CHUNK_SECONDS = 1 << 10, 1 << 22, 0.05
+_LONG_RUN_SECONDS = 1.0
+_THEORY_SECONDS_AFTER_SIGNAL = 0.3
 
 
 @click.command()
@@ -109,19 +114,26 @@ def _learn(
 ) -> None:
     from sarsa_tui.cli.progress import progress_bar
     from sarsa_tui.learning.run import FOREVER
+    from sarsa_tui.theory.compute import compute_theory
 
     end = learning.steps + (FOREVER if steps is None else steps)
     last_episode = learning.episodes + (episodes or 0)
-    done = False
+    done, chunk, theory_due = False, _SMALLEST_CHUNK, time.monotonic() + _LONG_RUN_SECONDS
     with progress_bar() as show:
         while not done and not interruption.requested():
             left = None if episodes is None else last_episode - learning.episodes
-            done = learning.advance(min(end - learning.steps, _CHUNK), left)
-            done |= learning.steps == end
+            began = time.monotonic()
+            done = learning.advance(min(end - learning.steps, chunk), left) or learning.steps == end
+            is_quick = time.monotonic() - began < _CHUNK_SECONDS
+            chunk = min(2 * chunk, _LARGEST_CHUNK) if is_quick else max(chunk // 2, _SMALLEST_CHUNK)
             if episodes:
                 show(episodes - last_episode + learning.episodes, episodes, "episodes")
             elif steps:
                 show(steps - end + learning.steps, steps, "steps")
+            if began > theory_due and not done:
+                # The theory is remembered, so the report after a ctrl+c will not wait for it.
+                world, settings, theory_due = learning.world, learning.settings, math.inf
+                compute_theory(world, settings, steps=0, cancelled=interruption.requested)
 
 
 def _save(learning: Run, path: Path, may_overwrite: Callable[[], bool]) -> bool:
@@ -148,7 +160,9 @@ def _report(learning: Run, full_theory: bool, interruption: Interruption) -> Rep
 
     world, settings = learning.world, learning.settings
     if interruption.requested():
-        return make_report(learning, compute_theory(world, settings, steps=0))
+        due = time.monotonic() + _THEORY_SECONDS_AFTER_SIGNAL
+        theory = compute_theory(world, settings, steps=0, cancelled=lambda: time.monotonic() > due)
+        return make_report(learning, theory)
     with progress_bar() as show:
         steps = None if full_theory else learning.steps
         theory = compute_theory(

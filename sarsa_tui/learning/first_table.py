@@ -11,9 +11,9 @@ from sarsa_tui.worlds.world import World
 def first_table(world: World, settings: Settings) -> Floats:
     if settings.q0 != "exact":
         return np.full(world.n_pairs, float(settings.q0))
-    from sarsa_tui.theory.solve import solve
+    from sarsa_tui.theory.compute import compute_theory
 
-    theory = solve(world, settings)
+    theory = compute_theory(world, settings, predictions=False)
     if not theory.solutions:
         raise InputError(f"cannot start from Q°. {theory.solution_note}")
     # Of several, the lowest: a higher one can hold the Bellman iteration yet repel the learner.

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from threading import Lock
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from sarsa_tui.settings import Settings
@@ -13,14 +15,19 @@ from sarsa_tui.theory.work import Progress, Stopped, Work
 from sarsa_tui.worlds.world import World
 
 # Each part may take about as long as the rest of the job: starting, loading and learning.
-_WORK_AT_START, _WORK_PER_OUTCOME, _WORK_PER_STEP = 4e8, 800, 20
+_WORK_AT_START, _WORK_PER_OUTCOME, _WORK_PER_STEP = 4e8, 400, 20
 
-_LEFT_OUT = "left out to save time: `solve` computes them, and so does `run --full-theory`."
-_REMEMBERED = 16  # results for each world
+_LEFT_OUT = "left out to save time: use `solve`, or `run --full-theory`."
+_MOST_KEPT, _FEWEST_KEPT, _PAIRS_KEPT = 32, 4, 10**7  # of one world's results
 
-# For each world, oldest first: (part, settings) → its result, and the budget that it needs.
-_known: WeakKeyDictionary[World, dict[tuple[Part, Settings], tuple[Theory, float]]]
-_known = WeakKeyDictionary()
+
+class _Attempt(NamedTuple):
+    theory: Theory | None  # None if it was stopped
+    needed: float  # the least budget that gets this far
+
+
+# For each world, the least recently used first.
+_attempts: WeakKeyDictionary[World, dict[tuple[Part, Settings], _Attempt]] = WeakKeyDictionary()
 _lock = Lock()
 
 
@@ -38,32 +45,28 @@ def compute_theory(
     Results are remembered, so asking again with another η costs only a rescaling.
     """
     # scipy loads here, so that the first frame does not wait for it.
-    from sarsa_tui.theory.predict import predict_at_unit_eta
+    from sarsa_tui.theory.predict import obstacle, predict_at_unit_eta
     from sarsa_tui.theory.solve import solve
 
-    budget = _budget(world, steps)
-    key = replace(settings, eta=1, seed=0, q0=0.0)
-
-    def part(which: Part, compute: Callable[[Work], Theory]) -> Theory:
-        return _remembered(world, (which, key), Work(budget, progress, cancelled), compute)
-
-    try:
-        solved = part(Part.SOLUTION, lambda work: solve(world, key, work))
-    except Stopped:
-        note = f"Q° and the predictions were {_LEFT_OUT}"
-        return Theory(solution_note=note, prediction_note=note, left_out=Part.SOLUTION)
-    if not predictions:
+    budget, key = _budget(world, steps), replace(settings, eta=1, seed=0, q0=0.0)
+    # A run that starts from Q° has asked for it.
+    work = Work(math.inf if settings.q0 == "exact" else budget, progress, cancelled)
+    solved = _remembered(world, (Part.SOLUTION, key), work, partial(solve, world, key))
+    if solved and not predictions:
         return solved
-    try:
-        unit = part(Part.PREDICTIONS, lambda work: predict_at_unit_eta(world, key, solved, work))
-    except Stopped:
-        return replace(
-            solved,
-            predictions=(None,) * len(solved.solutions),
-            prediction_note=f"The predictions were {_LEFT_OUT}",
-            left_out=Part.PREDICTIONS,
-        )
-    return at_eta(unit, settings.eta)
+
+    unit = None
+    if solved:
+        compute = partial(predict_at_unit_eta, world, key, solved)
+        work = Work(budget, progress, cancelled)
+        unit = _remembered(world, (Part.PREDICTIONS, key), work, compute)
+    if unit:
+        return at_eta(unit, settings.eta)
+
+    note = obstacle(world, settings) or f"The predictions were {_LEFT_OUT}"
+    if not solved:
+        return Theory((), (), f"Q° was {_LEFT_OUT}", note, Part.SOLUTION)
+    return solved.without_predictions(note, Part.PREDICTIONS)
 
 
 def _budget(world: World, steps: int | None) -> float:
@@ -74,16 +77,19 @@ def _budget(world: World, steps: int | None) -> float:
 
 def _remembered(
     world: World, key: tuple[Part, Settings], work: Work, compute: Callable[[Work], Theory]
-) -> Theory:
+) -> Theory | None:
+    """None if it is cancelled or over budget, even if known: earlier calls must not matter."""
     with _lock:
-        results = _known.setdefault(world, {})
-        known = results.get(key)
-    theory, needed = known or (compute(work), work.needed)
+        attempts = _attempts.setdefault(world, {})
+        attempt = attempts.get(key, _Attempt(None, 0))
+    if not attempt.theory and attempt.needed <= work.budget:
+        try:
+            attempt = _Attempt(compute(work), work.needed)
+        except Stopped:
+            attempt = _Attempt(None, work.needed)
     with _lock:
-        results.pop(key, None)
-        results[key] = theory, needed
-        if len(results) > _REMEMBERED:
-            del results[next(iter(results))]
-    if needed > work.budget:  # even if it is known: a result must not depend on earlier calls
-        raise Stopped
-    return theory
+        other = attempts.pop(key, attempt)  # another thread may have got further
+        attempts[key] = other if other.theory else attempt
+        if len(attempts) > min(_MOST_KEPT, _FEWEST_KEPT + _PAIRS_KEPT // world.n_pairs):
+            del attempts[next(iter(attempts))]
+    return attempt.theory if attempt.needed <= work.budget else None

@@ -1,6 +1,5 @@
 """How the table will fluctuate around each exact solution, to first order in η."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -20,20 +19,12 @@ from sarsa_tui.worlds.world import World
 MAX_PAIRS = 4_000  # the covariance has the square of this many entries
 
 
-def predict(
-    world: World, settings: Settings, theory: Theory, cancelled: Callable[[], bool] = lambda: False
-) -> Theory:
-    """To be deleted: call compute_theory."""
-    from sarsa_tui.theory.compute import compute_theory
-
-    return compute_theory(world, settings, cancelled=cancelled)
-
-
 def predict_at_unit_eta(world: World, settings: Settings, theory: Theory, work: Work) -> Theory:
     """The theory with its predictions, or the reason for none. `rescale` gives those for an η."""
-    if obstacle := _obstacle(world, settings, theory):
-        nothing = (None,) * len(theory.solutions)
-        return replace(theory, predictions=nothing, prediction_note=f"No prediction: {obstacle}.")
+    if not theory.solutions:
+        return theory.without_predictions("No prediction: there is no exact solution.")
+    if note := obstacle(world, settings):
+        return theory.without_predictions(note)
     predictions: list[Prediction | None] = []
     notes = []
     for solution in theory.solutions:
@@ -50,18 +41,17 @@ def predict_at_unit_eta(world: World, settings: Settings, theory: Theory, work: 
     return replace(theory, predictions=tuple(predictions), prediction_note=note)
 
 
-def _obstacle(world: World, settings: Settings, theory: Theory) -> str:
-    if not theory.solutions:
-        return "there is no exact solution"
-    for part in (settings.rule, settings.behaviour):
-        if not part.has_predictions:
-            return f"there is no theory of the fluctuations under {part.title}"
-    if settings.eta_decay:
-        return "η decays, so there is no steady fluctuation"
-    if epsilon_decays(settings):
-        return "ε decays, so there is no steady fluctuation"
+def obstacle(world: World, settings: Settings) -> str:
+    """Why no amount of work would give a prediction. Empty if nothing rules one out."""
+    lacking = [it.title for it in (settings.rule, settings.behaviour) if not it.has_predictions]
+    if lacking:
+        return f"No prediction: there is no theory of the fluctuations under {lacking[0]}."
+    if settings.eta_decay or epsilon_decays(settings):
+        symbol = "η" if settings.eta_decay else "ε"
+        return f"No prediction: {symbol} decays, so there is no steady fluctuation."
     if world.n_pairs > MAX_PAIRS:
-        return f"{world.n_pairs:,} state-action pairs is past the limit of {MAX_PAIRS:,}"
+        pairs = f"{world.n_pairs:,} state-action pairs"
+        return f"No prediction: the world has {pairs}, which is past the limit of {MAX_PAIRS:,}."
     return ""
 
 
@@ -70,7 +60,9 @@ def _caveats(linear: Linearised) -> list[str]:
     if not linear.v.any():
         notes.append("Nothing is random in the updates, so Q comes to rest at any η.")
     elif linear.d.min() < 1e-9:
-        notes.append("Some pairs come up less than once in 10⁹ steps: no run will bear them out.")
+        notes.append(
+            "Some pairs come up less than once in 10⁹ steps: no run can confirm their predictions."
+        )
     if missed := linear.world.n_pairs - len(linear.pairs):
         share = f"{missed:,} of {linear.world.n_pairs:,}"
         notes.append(f"No prediction for the {share} pairs that the settled policy never takes.")
@@ -125,9 +117,6 @@ def _policy_terms(linear: Linearised, cov: Floats) -> tuple[Floats, Floats]:
     variance[linear.pairs] = cov.diagonal() - 2 * shared + (policy @ shared)[state]
     beta = inverse_temperature(linear.settings.target)
     bias = world.state_sum(beta * linear.pi * (1 + beta * linear.advantage / 2) * variance)
-    return (
-        np.where(
-            world.state_sum(linear.occupancy) > 0, bias + 0.0, np.nan
-        ),  # + 0.0 turns −0 into 0
-        inverse_temperature(linear.settings) ** 2 * world.state_sum(linear.pi * variance),
-    )
+    is_reached = world.state_sum(linear.occupancy) > 0
+    bias = np.where(is_reached, bias + 0.0, np.nan)  # + 0.0 turns −0 into 0
+    return bias, inverse_temperature(linear.settings) ** 2 * world.state_sum(linear.pi * variance)

@@ -1,7 +1,8 @@
 """What theory says about a world and its settings. A figure that does not exist is nan."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Self
 
 from sarsa_tui.arrays import Bools, Floats, Ints
 
@@ -49,6 +50,8 @@ class Prediction:
 
 
 class Part(StrEnum):
+    """The parts of the theory, in the order in which they are computed."""
+
     SOLUTION = "solution"
     PREDICTIONS = "predictions"
 
@@ -62,3 +65,7 @@ class Theory:
     solution_note: str = ""  # why there is no solution, a partial one, or several
     prediction_note: str = ""  # why there is no prediction, or what limits it
     left_out: Part | None = None  # the first part that a budget or a cancel stopped
+
+    def without_predictions(self, note: str, left_out: Part | None = None) -> Self:
+        nothing = (None,) * len(self.solutions)
+        return replace(self, predictions=nothing, prediction_note=note, left_out=left_out)

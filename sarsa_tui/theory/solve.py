@@ -16,11 +16,11 @@ from sarsa_tui.theory.work import Work
 from sarsa_tui.worlds.world import World
 
 
-def solve(world: World, settings: Settings, work: Work | None = None) -> Theory:
+def solve(world: World, settings: Settings, work: Work) -> Theory:
     """Every stable solution that is found, or a note that says why there is none."""
     try:
         with np.errstate(all="ignore"):
-            return _solve(Graph(world, work or Work()), settings.target)
+            return _solve(Graph(world, work), settings.target)
     except Unsolved as reason:
         return Theory(solution_note=f"No exact solution: {reason}.")
 

@@ -92,7 +92,7 @@ def _converged(equation: Equation, model: Model, roots: list[Bools]) -> Floats:
         stale=np.ones(states + 1, bool),
         marks=np.zeros(3, np.int64),
     )
-    work_per_update = 3 * (len(model.reward) + len(model.chance)) / states
+    work_per_update = 4 * (len(model.reward) + len(model.chance)) / states
     updates = 0
     for root in roots:
         new = np.flatnonzero(root & (queue.place == states))
@@ -103,6 +103,11 @@ def _converged(equation: Equation, model: Model, roots: list[Bools]) -> Floats:
             updates += made
             work.spend(made * work_per_update)
             work.report(updates, 30 * states, "updates towards Q°")
-            if updates > 2 * states**1.5:  # by now policy iteration would be half done
+            if updates > _most_updates(states):
                 raise _TooSlow
     return value
+
+
+def _most_updates(states: int) -> float:
+    """In the time that these take, policy iteration would be half done."""
+    return 2 * states**1.5

@@ -1,48 +1,71 @@
-"""What ten times the states, or ten times the steps, cost."""
+"""What ten times the cells, or ten times the steps, cost in processor time and memory."""
 
 import tempfile
+import time
 import tracemalloc
 from pathlib import Path
 
 import sarsa_tui
 from sarsa_tui.analysis.report import make_report
-from sarsa_tui.theory.results import Theory
-from sarsa_tui.worlds.write import to_toml
-from tests.benchmarks.generated import field
-from tests.benchmarks.loop import best_seconds
+from sarsa_tui.theory.compute import compute_theory
+from tests.benchmarks.theory import open_maze
 
-SIDES = (20, 63, 200, 632)
-
-
-def _peak_bytes(source, steps):
-    tracemalloc.start()
-    run = sarsa_tui.open_run(source)
-    run.advance(steps)
-    make_report(run, Theory())
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak
-
-
-def _costs(side):
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "field.toml")
-        path.write_text(to_toml(field(side)), encoding="utf-8")
-        run = sarsa_tui.open_run(path)
-        run.advance(10**8)
-        return {
-            "memory": _peak_bytes(path, 10**8),
-            "load time": best_seconds(lambda: sarsa_tui.load_world(path)),
-            "report time": best_seconds(lambda: make_report(run, Theory()).states),
-            "time of a step": best_seconds(lambda: run.advance(3 * 10**7)),
-        }
+SIDES = (100, 316, 1000)
+STEPS = 10**6
 
 
 def measure():
-    costs = [_costs(side) for side in SIDES]
-    for side, small, large in zip(SIDES, costs, costs[1:], strict=False):
-        for what in small:
-            target = "no cliff" if "step" in what else "about 10 at most"
-            yield f"{what}, ten times {side**2:,} cells", large[what] / small[what], target
-    few, many = (_peak_bytes("cliff", steps) for steps in (10**8, 10**9))
-    yield "memory, ten times 1e8 steps", many / few, "1"
+    with tempfile.TemporaryDirectory() as folder:
+        mazes = [open_maze(Path(folder), side, side) for side in SIDES]
+        _costs(mazes[1])  # imports and compiles
+        times = [_costs(maze) for maze in mazes]
+        peaks = [_traced(_costs, maze) for maze in mazes]
+    for index, side in enumerate(SIDES[1:]):
+        sizes = f"{side}×{side} / {SIDES[index]}×{SIDES[index]}"
+        for kind, costs in (("time", times), ("memory", peaks)):
+            for stage, cost in costs[index + 1].items():
+                yield f"{kind}, {stage}, {sizes}", cost / costs[index][stage], "about 10 at most"
+    few, many = (_traced(_peak_of_run, steps) for steps in (10**7, 10**8))
+    yield "memory, 1e8 steps / 1e7 steps", many / few, "about 1"
+
+
+def _costs(maze):
+    """Each stage's time; or while memory is traced, the peak up to its end."""
+    costs, began = {}, time.process_time()
+
+    def finished(stage):
+        nonlocal began
+        costs[stage] = tracemalloc.get_traced_memory()[1] or time.process_time() - began
+        began = time.process_time()
+
+    world = sarsa_tui.load_world(maze)
+    finished("load")
+    run = sarsa_tui.Run(world, world.about.settings)
+    run.advance(1)
+    finished("first step")
+    run.advance(STEPS)
+    began = time.process_time()
+    theory = compute_theory(world, run.settings, steps=STEPS)
+    assert theory.solutions
+    finished("Q°")
+    report = make_report(run, theory)
+    assert all((report.summary, report.states, report.pairs))
+    finished("report")
+    return costs
+
+
+def _peak_of_run(steps):
+    sarsa_tui.run("cliff", steps=steps)
+    return tracemalloc.get_traced_memory()[1]
+
+
+def _traced(job, argument):
+    tracemalloc.start()
+    result = job(argument)
+    tracemalloc.stop()
+    return result
+
+
+if __name__ == "__main__":
+    for what, ratio, target in measure():
+        print(f"{what:<78} {ratio:>9,.2f}  {target}", flush=True)

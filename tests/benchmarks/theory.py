@@ -1,55 +1,146 @@
-"""The exact solution against plain sparse solves, and predicted σ against a dense solver."""
+"""What the theory adds to a run, and the exact values and predictions against scipy's solvers.
 
+Times are processor times, apart from the wait after a ctrl+c.
+"""
+
+import os
+import resource
+import signal
+import subprocess
+import sys
+import tempfile
 import time
-from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from scipy.linalg import solve_continuous_lyapunov
 from scipy.sparse import eye_array
+from scipy.sparse.csgraph import dijkstra
 from scipy.sparse.linalg import spsolve
 
 from sarsa_tui.settings import Settings
+from sarsa_tui.theory.compute import compute_theory
 from sarsa_tui.theory.linear import by_state, transitions
 from sarsa_tui.theory.linearised import linearise
-from sarsa_tui.theory.predict import predict
 from sarsa_tui.theory.solve import solve
-from tests.theory.examples import open_grid
+from sarsa_tui.theory.work import Work
+from tests.theory.examples import open_grid, scattered_grid, winding_maze
 
 SETTINGS = Settings(gamma=0.99, epsilon=0.2, start="anywhere")
 
-
-def measure() -> Iterator[tuple[str, float, str]]:
-    yield from _exact_solution()
-    yield _predicted_sigma()
-
-
-def _exact_solution() -> Iterator[tuple[str, float, str]]:
-    world = open_grid(100, slip=0.2, step_reward=-0.04)
-    flow = by_state(world, np.full(world.n_pairs, 0.25)) @ transitions(world)
-    matrix = (eye_array(world.n_states) - SETTINGS.gamma * flow).tocsc()
-    one_solve = _seconds(lambda: spsolve(matrix, np.ones(world.n_states)), 5)
-    for settings in (SETTINGS, SETTINGS.changed({"beta": 3})):
-        ours = _seconds(lambda settings=settings: solve(world, settings).solutions[0], 3)
-        what = f"exact solution, 10,000 states, {settings.policy} / one sparse solve"
-        yield what, ours / one_solve, "at most 30"
+_COMMAND = "from sarsa_tui.cli import main; main()"
+_START_AND_LOAD = "import sys, sarsa_tui; sarsa_tui.open_run(sys.argv[1]).advance(1)"
+# Every figure of the JSON is computed, but not turned into text.
+_WITHOUT_PRINTING = f"""
+import sarsa_tui.cli.tables
+sarsa_tui.cli.tables.print_json = lambda report: (report.summary, report.states, report.pairs)
+{_COMMAND}
+"""
 
 
-def _predicted_sigma() -> tuple[str, float, str]:
-    world = open_grid(23, slip=0.2, step_reward=-0.04)
-    theory = solve(world, SETTINGS)
-    near = linearise(world, SETTINGS, theory.solutions[0])
-    drift = near.d[:, None] * near.drift(np.eye(len(near.d)))
-    noise = -SETTINGS.eta * np.diag(near.d * near.v)
-    ours = _seconds(lambda: predict(world, SETTINGS, theory).predictions[0].sigma, 1)
-    dense = _seconds(lambda: solve_continuous_lyapunov(drift, noise), 1)
-    what = f"all predictions, {world.n_pairs:,} pairs / scipy's dense Lyapunov solver"
-    return what, ours / dense, "under 0.5"
+def measure():
+    with tempfile.TemporaryDirectory() as folder:
+        yield from _commands(Path(folder))
+    yield from _against_shortest_paths()
+    yield _smooth_policy()
+    yield from _predictions()
 
 
-def _seconds(job: Callable[[], object], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        began = time.perf_counter()
+def open_maze(folder, rows, columns):
+    """A text file, with the start and the goal in opposite corners."""
+    path = folder / f"{rows}x{columns}.txt"
+    path.write_text("S" + "\n".join(["." * columns] * rows)[1:-1] + "G\n")
+    return path
+
+
+def seconds(job, repeats=3):
+    def once():
+        began = time.process_time()
         job()
-        times.append(time.perf_counter() - began)
-    return min(times)
+        return time.process_time() - began
+
+    return min(once() for _ in range(repeats))
+
+
+def _child_seconds(program, *words, repeats=3):
+    def used():
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    def once():
+        before, line = used(), [sys.executable, "-c", program, *words]
+        subprocess.run(line, stdout=subprocess.DEVNULL, check=True)
+        return used() - before
+
+    return min(once() for _ in range(repeats))
+
+
+def _commands(folder):
+    short = "--steps", "1000"
+    grid, cliff = (
+        _child_seconds(_COMMAND, "run", it, *short) for it in (open_maze(folder, 28, 29), "cliff")
+    )
+    yield "run --steps 1000, 812 cells / cliff", grid / cliff, "under 2"
+    for side, repeats in ((316, 2), (1000, 1)):
+        maze = open_maze(folder, side, side)
+        loading = _child_seconds(_START_AND_LOAD, maze, repeats=repeats)
+        ours = _child_seconds(_WITHOUT_PRINTING, "run", maze, *short, "--json", repeats=repeats)
+        what = f"run --json less its printing, {side}×{side} maze / start-up and loading"
+        yield what, ours / loading, "at most 3"
+    waited = _wait_after_ctrl_c(open_maze(folder, 316, 316), learning_seconds=5)
+    yield "seconds from ctrl+c to the end of the report, 316×316 maze", waited, "under 1"
+
+
+def _wait_after_ctrl_c(maze, learning_seconds):
+    line = [sys.executable, "-c", _COMMAND, "run", maze, "--steps", "1e15"]
+    ours, theirs = os.openpty()
+    environment = os.environ | {"TERM": "xterm"}
+    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=theirs, env=environment) as job:
+        os.read(ours, 1)  # the progress bar has appeared
+        time.sleep(learning_seconds)
+        job.send_signal(signal.SIGINT)
+        began = time.perf_counter()
+        assert b"settling" in job.communicate()[0]
+        return time.perf_counter() - began
+
+
+def _against_shortest_paths():
+    cases = {
+        "open": (open_grid(316, step_reward=-1), 1),
+        "winding": (winding_maze(316, step_reward=-1), 1),
+        "slippery winding": (winding_maze(316, slip=0.2, step_reward=-1), 0.99),
+        "slippery scattered": (scattered_grid(316, slip=0.2, step_reward=-0.01), 0.99),
+    }
+    for name, (world, gamma) in cases.items():
+        ours = seconds(lambda w=world, g=gamma: solve(w, Settings(gamma=g), Work()).solutions[0])
+        search = seconds(lambda w=world: dijkstra(_uniform_flow(w).T, indices=0))
+        yield f"Q°, {name} 316×316 maze / scipy's Dijkstra search", ours / search, "a few"
+
+
+def _uniform_flow(world):
+    return by_state(world, np.full(world.n_pairs, 0.25)) @ transitions(world)
+
+
+def _smooth_policy():
+    world = open_grid(100, slip=0.2, step_reward=-0.04)
+    matrix = (eye_array(world.n_states) - SETTINGS.gamma * _uniform_flow(world)).tocsc()
+    one_solve = seconds(lambda: spsolve(matrix, np.ones(world.n_states)))
+    ours = seconds(lambda: solve(world, SETTINGS.changed({"beta": 3}), Work()).solutions[0])
+    return "Q°, softmax, 10,000 states / one sparse solve", ours / one_solve, "at most 30"
+
+
+def _predictions():
+    world = open_grid(20, slip=0.2, step_reward=-0.04)
+    near = linearise(world, SETTINGS, solve(world, SETTINGS, Work()).solutions[0], Work())
+    drift = near.d[:, None] * near.drift(np.eye(len(near.d)))
+    dense = seconds(lambda: solve_continuous_lyapunov(drift, -np.diag(near.d * near.v)), 1)
+    first = seconds(lambda: compute_theory(world, SETTINGS).predictions[0].sigma, 1)
+    again = seconds(lambda: compute_theory(world, replace(SETTINGS, eta=0.01)), 1)
+    what = f"all predictions, {world.n_pairs:,} pairs / scipy's dense Lyapunov solver"
+    yield what, first / dense, "under 0.5"
+    yield "the first predictions / those for another η", first / again, "over 100"
+
+
+if __name__ == "__main__":
+    for what, ratio, target in measure():
+        print(f"{what:<78} {ratio:>9,.2f}  {target}", flush=True)

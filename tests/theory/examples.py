@@ -27,6 +27,7 @@ def table(*rows):
 
 def grid(*rows, **options):
     tiles = PLAIN_TILES | {"+": Tile(reward=1, terminal=True)}
+    tiles["-"] = Tile(reward=-1, terminal=True)
     return grid_world(Grid(rows, tiles, **options), About())
 
 
@@ -34,6 +35,30 @@ def open_grid(side, **options):
     """From one corner to the opposite one."""
     floor = "." * (side - 1)
     return grid("S" + floor, *[floor + "."] * (side - 2), floor + "+", **options)
+
+
+def scattered_grid(side, **options):
+    """With walls, goals and pits at random."""
+    cells = np.random.default_rng(0).choice(list(".#+-"), (side, side), p=[0.8, 0.18, 0.01, 0.01])
+    cells[0, :2] = "S", "+"
+    return grid(*map("".join, cells), **options)
+
+
+def winding_maze(side, **options):
+    """One way leads from each cell to the goal. It is dug by a random depth-first search."""
+    rng, cells, path = np.random.default_rng(0), np.full((side | 1,) * 2, "#"), [(0, 0)]
+    cells[0, 0] = "S"
+    while path:
+        row, column = path[-1]
+        near = [(row, column + 2), (row + 2, column), (row, column - 2), (row - 2, column)]
+        undug = [it for it in near if min(it) >= 0 and max(it) <= side and cells[it] == "#"]
+        if not undug:
+            path.pop()
+            continue
+        path.append(after := undug[rng.integers(len(undug))])
+        cells[after] = cells[(row + after[0]) // 2, (column + after[1]) // 2] = "."
+    cells[-1, -1] = "+"
+    return grid(*map("".join, cells), **options)
 
 
 def random_world(seed, states=5, actions=3, branches=3, ending=0.15):

@@ -169,6 +169,19 @@ def test_a_prediction_that_does_not_apply_says_why(world, changes, reason):
     assert theory.left_out is None
 
 
+@pytest.mark.parametrize(
+    ("name", "changes", "eta"),
+    [
+        ("slippery-4x3", {}, 0.0039),
+        ("frozen-lake", {}, 0.0017),
+        ("linear-track", {}, 0.68),
+        ("cliff", {"start": "anywhere"}, 0.00026),
+    ],
+)
+def test_known_critical_learning_rates(name, changes, eta):
+    assert np.nanmin(only_prediction(name, **changes)[1].critical_eta) == approx(eta, rel=0.03)
+
+
 @pytest.mark.parametrize("name", bundled_worlds())
 def test_every_bundled_world_has_predictions_with_its_own_settings(name):
     prediction = predicted(name)[2].predictions[-1]

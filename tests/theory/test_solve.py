@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from sarsa_tui.agents.rules import RULES
 from sarsa_tui.theory.bellman import backup
 from tests.theory.examples import grid, open_grid, random_world, solved, table
 
@@ -40,6 +41,9 @@ def test_published_tables(name, changes, first_values, within):
         ("cliff", {"beta": 1e12}, -13),
         ("windy", {"epsilon": 0}, -15),
         ("windy", {"epsilon": 0.1}, -17.04832),
+        ("windy-king", {"epsilon": 0}, -7),
+        ("windy-gusts", {"epsilon": 0}, -10.964609),
+        ("cliff", {"omega": 1e12}, -13),
         ("frozen-lake", {"epsilon": 0}, 0.542026),
         ("frozen-lake", {"epsilon": 0, "gamma": 1}, 14 / 17),
         ("max-bias", {"epsilon": 0.1}, -0.005),
@@ -74,6 +78,35 @@ def test_both_stable_softmax_solutions_are_found_and_not_the_unstable_one():
     assert only_solution("two-fixed-points", beta=16.55)[1].q == approx([0.478, 0.567], abs=1e-3)
 
 
+def test_mellowmax_has_one_solution_where_softmax_has_two():
+    assert only_solution("two-fixed-points", omega=16.55)[1].q == approx(
+        [0.401125, 0.451688], abs=1e-6
+    )
+
+
+@pytest.mark.parametrize("omega", [0.01, 2, 300])
+@pytest.mark.parametrize(
+    "world", [random_world(3), "max-bias", "slippery-4x3"], ids=["random", "max-bias", "grid"]
+)
+def test_mellowmax_against_plain_iteration_of_its_definition(world, omega):
+    world, solution = only_solution(world, omega=omega, gamma=0.9)
+    q, value = np.zeros(world.n_pairs), np.zeros(len(world.state_names))
+    for _ in range(250):
+        for state in range(world.n_states):
+            own = q[world.pairs(state)]
+            value[state] = (np.logaddexp.reduce(omega * own) - np.log(len(own))) / omega
+        targets = world.reward + 0.9 * value[world.next_state] * ~world.ends
+        q = np.bincount(world.outcome_pair, world.probability * targets)
+    assert solution.q == approx(q, abs=1e-9)
+
+
+@pytest.mark.parametrize("algorithm", RULES)
+def test_a_rule_aims_at_the_values_of_the_policy_that_it_evaluates(algorithm):
+    world, solution = only_solution("windy", epsilon=0.1, algorithm=algorithm)
+    value = -15 if algorithm in ("q-learning", "double-q") else -17.04832
+    assert world.start @ solution.value == approx(value)
+
+
 @pytest.mark.parametrize("offset", [0, -0.3])
 def test_rounding_does_not_decide_a_tie(offset):
     world = table(
@@ -100,7 +133,7 @@ def test_tiny_values_far_from_the_reward_keep_their_digits_and_do_not_tie():
     assert (world.state_sum(solution.best) == 1).all()
 
 
-POLICIES = [{"epsilon": 0}, {"epsilon": 0.1}, {"beta": 2}]
+POLICIES = [{"epsilon": 0}, {"epsilon": 0.1}, {"beta": 2}, {"omega": 2}]
 
 
 @pytest.mark.parametrize("policy", POLICIES)
@@ -160,6 +193,7 @@ def test_values_that_rounding_would_swamp_are_refused():
         {"beta": 1.5},
         {"beta": 300},
         {"beta": 1e12},
+        {"omega": 5},
     ],
 )
 @pytest.mark.parametrize(
