@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sarsa_tui.analysis.figures import PAIR_FIGURES, STATE_FIGURES
 from sarsa_tui.analysis.measure import weighted_rms
 from sarsa_tui.analysis.report import Report
 from sarsa_tui.analysis.verdicts import Verdict
@@ -12,101 +13,81 @@ from sarsa_tui.arrays import Floats, Ints
 from sarsa_tui.learning import layout
 from sarsa_tui.learning.run import Run
 from sarsa_tui.learning.window import joined
+from sarsa_tui.theory.bias import LectureTerms, lecture_terms
 from sarsa_tui.worlds.build import lone_state
 
-_STACKED_OUTCOMES = 1 << 20  # how many are worked on at a time
-_CURVE_POINTS = 48
-
-
-class Residuals(NamedTuple):
-    steps: Ints
-    sizes: Floats
+_OF_REPORT = ("update_mean", "update_rms", "sigma", "residual", "mean_error")
 
 
 @dataclass(frozen=True, eq=False)
-class Overview:
-    """Figures for the whole world. A typical size is a root mean square over the window's steps."""
+class Evidence:
+    """What takes a pass over the whole world. The functions below add what concerns one state."""
 
     report: Report
-    policy: Floats  # for each pair, the π of the Bellman equation at ⟨Q⟩
-    residual_now: Floats  # for each pair, that of the current Q
-    by_chance: Floats  # for each pair, the residual that finitely many draws and samples leave
-    shift: Floats  # for each pair, ⟨Q⟩ − Q°
+    # For each pair:
+    policy: Floats  # the π of the Bellman equation at ⟨Q⟩
+    residual_now: Floats  # of the current Q
+    by_chance: Floats  # the residual that finitely many draws and samples would leave
+    shift: Floats  # ⟨Q⟩ − Q°
+    # For the whole world, as a root mean square over the window's steps:
     typical: dict[str, float]
+    steps: Ints  # some of the window's, from its start to now
+    residuals_of_q: Floats  # at each of those
+    residuals_of_mean: Floats  # of the mean of Q up to each of those
     settling_share: float  # of the steps, spent in states that are still settling
-    of_q: Residuals  # since the window was opened
-    of_mean: Residuals  # of the mean of Q from the window's start on
 
 
-def overview(report: Report) -> Overview:
-    world, measured, pairs = report.world, report.measured, report.pairs
-    settings = report.run.settings_now
-
-    def residuals(steps: list[int], tables: list[Floats]) -> Residuals:
-        size = _STACKED_OUTCOMES // len(world.reward) + 1
-        stacks = (np.array(tables[at : at + size]) for at in range(0, len(tables), size))
-        sizes = [weighted_rms(report.residual(stack), measured.visits) for stack in stacks]
-        return Residuals(np.array(steps), np.concatenate(sizes))
-
-    shift, now = measured.mean - pairs["exact"], report.residual(report.run.q)
+def gather_evidence(report: Report) -> Evidence:
+    world, measured, settings = report.world, report.measured, report.run.settings_now
+    figures = {key: PAIR_FIGURES[key].of(report) for key in _OF_REPORT}
+    exact, predicted, curvature = (
+        PAIR_FIGURES[key].of(report) for key in ("exact", "predicted_shift", "shift_curvature")
+    )
+    shift, now = measured.mean - exact, report.residual(report.run.q)
     scatter = np.sqrt(np.maximum(measured.update_rms**2 - measured.update_mean**2, 0))
     by_chance = np.hypot(
         scatter / settings.eta / np.sqrt(np.maximum(measured.visits, 1)),
         measured.sigma / np.sqrt(max(measured.samples, 1)),
     )
-    figures = {key: pairs[key] for key in ("update_mean", "update_rms", "sigma", "residual")}
     figures |= {
         "residual_now": now,
         "by_chance": by_chance,
-        "policy_distance": world.to_pairs(report.states["policy_distance"]),
-        # The rest count only the pairs that have an error bar, or a prediction.
-        "mean_error": pairs["mean_error"],
-        "shift": shift + 0 * pairs["mean_error"],
-        "shift_where_predicted": shift + 0 * pairs["predicted_shift"],
-        "prediction_miss": shift - pairs["predicted_shift"],
-        "curvature_miss": shift - pairs["shift_curvature"],
+        "policy_distance": world.to_pairs(STATE_FIGURES["policy_distance"].of(report)),
+        "shift": np.where(np.isnan(figures["mean_error"]), np.nan, shift),
+        "shift_where_predicted": np.where(np.isnan(predicted), np.nan, shift),
+        "prediction_miss": shift - predicted,
+        "curvature_miss": shift - curvature,
     }
-    typical = {
-        key: float(weighted_rms(values, measured.visits * np.isfinite(values)))
-        for key, values in figures.items()
-    }
-    target = settings.target
-    return Overview(
+
+    def typical(values: Floats) -> float:
+        """Pairs that lack the figure are left out."""
+        return float(weighted_rms(values, measured.visits * np.isfinite(values)))
+
+    steps, tables, means = _tables_and_means(report.run)
+    return Evidence(
         report,
-        target.behaviour.probabilities(world, target, measured.mean),
+        settings.target.behaviour.probabilities(world, settings.target, measured.mean),
         now,
         by_chance,
         shift,
-        typical,
+        {key: typical(values) for key, values in figures.items()},
+        np.array(steps),
+        np.array([typical(report.residual(table)) for table in tables]),
+        np.array([typical(report.residual(table)) for table in means]),
         report.share_of(measured.visits, Verdict.SETTLING),
-        residuals(*_some_tables(report.run)),
-        residuals(*_growing_means(report.run)),
     )
 
 
-def evenly(steps: Ints, most: int) -> Ints:
-    """Rows picked by their step, so that a growing plot slides along rather than flickers."""
-    spacing = 1 << (int(steps[-1] - steps[0]) // max(most, 1)).bit_length()
-    return np.flatnonzero(np.diff(steps // spacing, prepend=-1))
-
-
-def _some_tables(run: Run) -> tuple[list[int], list[Floats]]:
-    parts = run.window.history()
-    steps = np.concatenate([*(part.steps for part in parts), [run.steps]])
-    tables = [*(table for part in parts for table in part.tables), run.q]
-    rows = np.union1d(evenly(steps, _CURVE_POINTS), [len(steps) - 1])
-    return steps[rows].tolist(), [tables[row] for row in rows]
-
-
-def _growing_means(run: Run) -> tuple[list[int], list[Floats]]:
-    """The window's first table, then its mean up to the end of each block."""
+def _tables_and_means(run: Run) -> tuple[list[int], list[Floats], list[Floats]]:
+    """At the start of each block, and now: the step, the table, and the window's mean so far."""
     blocks = [block for block in run.window.blocks if block.samples[0]]
-    if not blocks:
-        return [run.steps], [run.q]
-    lengths = np.array([[block.samples[0] * block.stride] for block in blocks])
-    means = [b.tables[0] + b.moments[:, layout.OFFSET] / b.samples[0] for b in blocks]
-    so_far = np.cumsum(lengths * np.array(means), axis=0) / np.cumsum(lengths, axis=0)
-    return [*(block.start for block in blocks), run.steps], [blocks[0].tables[0], *so_far]
+    tables = [*(block.tables[0] for block in blocks), run.q]
+    means, length = [tables[0]], 0
+    for block in blocks:
+        own_mean = block.tables[0] + block.moments[:, layout.OFFSET] / block.samples[0]
+        length += (own_length := block.samples[0] * block.stride)
+        means.append(means[-1] + (own_mean - means[-1]) * (own_length / length))
+    return [*(block.start for block in blocks), run.steps], tables, means
 
 
 class Updates(NamedTuple):
@@ -132,13 +113,13 @@ class Branches(NamedTuple):
     """The terms of a pair's Bellman equation at ⟨Q⟩: one for each outcome and next action."""
 
     outcome: Ints
-    next_pair: Ints  # −1 where the episode ends
+    next_pair: Ints  # NONE where the episode ends
     weight: Floats  # P·π
     term: Floats  # P·π·(R + γ·⟨Q⟩)
 
 
-def branches(figures: Overview, pair: int) -> Branches:
-    report, world = figures.report, figures.report.world
+def branches(evidence: Evidence, pair: int) -> Branches:
+    report, world = evidence.report, evidence.report.world
     span = world.outcomes(pair)
     states = np.where(world.ends[span], 0, world.next_state[span])
     counts = np.where(world.ends[span], 1, world.action_counts[states])
@@ -146,17 +127,16 @@ def branches(figures: Overview, pair: int) -> Branches:
     first_row = np.cumsum(counts) - counts
     after = np.repeat(world.first_pair[states] - first_row, counts) + np.arange(len(outcome))
     goes_on = ~world.ends[outcome]
-    weight = world.probability[outcome] * np.where(goes_on, figures.policy[after], 1)
+    weight = world.probability[outcome] * np.where(goes_on, evidence.policy[after], 1)
     target = world.reward[outcome] + report.settings.gamma * goes_on * report.measured.mean[after]
-    return Branches(outcome, np.where(goes_on, after, -1), weight, weight * target)
+    return Branches(outcome, np.where(goes_on, after, layout.NONE), weight, weight * target)
 
 
 class PolicyHistory(NamedTuple):
-    """One state's values and policy during the window. Each array has a column for an action."""
+    """One state's policy during the window, with a column for each action."""
 
     steps: Ints
-    values: Floats
-    chances: Floats  # π at each of those values
+    chances: Floats  # π at each of those steps
     sigma: Floats  # of π
 
 
@@ -170,7 +150,20 @@ def policy_history(report: Report, state: int) -> PolicyHistory:
         on_top = report.measured.greedy_share[pairs].round(12)
         jump = np.ptp(_policy(report, np.arange(actions, dtype=float)))
         sigma = jump * np.sqrt(on_top * (1 - on_top))
-    return PolicyHistory(history.steps, history.tables, chances, sigma)
+    return PolicyHistory(history.steps, chances, sigma)
+
+
+def expansion(report: Report, state: int) -> LectureTerms:
+    """The terms of the lecture formula, for each of the state's actions."""
+    pairs, measured = report.world.pairs(state), report.measured
+    mean, sigma = measured.mean[pairs], measured.sigma[pairs]
+    return lecture_terms(lone_state(len(mean)), report.run.settings_now, mean, sigma)
+
+
+def sharpness(report: Report) -> float:
+    """A smooth policy bends over a change in Q of about 1/sharpness. It is 0 for any other."""
+    target = report.run.settings_now.target
+    return getattr(target, target.behaviour.parameter) if target.behaviour.is_smooth else 0
 
 
 def weighted_value(report: Report, pair: int, values: Floats) -> Floats:

@@ -5,7 +5,7 @@ import io
 import os
 import re
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from sarsa_tui.analysis.curve import learning_curve
@@ -18,28 +18,45 @@ from sarsa_tui.learning.transfer import chosen_settings, is_same_model
 from sarsa_tui.settings import Settings, selected_policies
 from sarsa_tui.worlds.world import World
 
+Table = tuple[Sequence[str], Iterable[Iterable[Any]]]  # a header and rows
+
 _FORMULA = re.compile(r"(?!-\d+(\.\d+)?$)\s*[=+\-@]")
 _PLAIN_WORD = re.compile(r"(--)?[\w.][\w.:/\\-]*", re.ASCII)
 _EXPANDED_IN_QUOTES = re.compile(r'["“”„`$]|%.*%')
 
 
 def to_csv(report: Exact) -> str:
-    """A row for each pair: its own figures, then those of its state."""
     require_report(report, "to_csv")
+    return csv_text(*report_table(report))
+
+
+def curve_csv(run: Run) -> str:
+    return csv_text(*curve_table(run))
+
+
+def sides_csv(tables: Mapping[str, Table]) -> str:
+    """Like tables as one, whose first column tells which side of a comparison a row is from."""
+    header, _ = next(iter(tables.values()))
+    joined = ((side, *row) for side, (_, table) in tables.items() for row in table)
+    return csv_text(("side", *header), joined)
+
+
+def report_table(report: Exact) -> Table:
+    """A row for each pair: its own figures, then those of its state."""
     world, states = report.world, rows(report.states)
     table = (
         (world.state_names[state], world.action_name(pair), *own.values(), *states[state].values())
         for pair, (state, own) in enumerate(zip(world.pair_state, rows(report.pairs), strict=True))
     )
     shared = (f"state_{name}" if name in report.pairs else name for name in report.states)
-    return csv_text(("state", "action", *report.pairs, *shared), table)
+    return ("state", "action", *report.pairs, *shared), table
 
 
-def curve_csv(run: Run) -> str:
+def curve_table(run: Run) -> Table:
     """Each value is the mean since the row before."""
     header = ("episode", "return") if run.has_episodes else ("step", "reward_per_step")
     times, means = learning_curve(run)
-    return csv_text(header, zip(map(int, times), means.tolist(), strict=True))
+    return header, zip(map(int, times), means.tolist(), strict=True)
 
 
 def history_csv(run: Run, state: int) -> str:

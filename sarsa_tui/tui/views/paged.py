@@ -1,14 +1,17 @@
 """A view with pages under a row of tabs."""
 
+from textual.app import ComposeResult
+from textual.containers import Horizontal
 from textual.widgets import Tab, Tabs
 
 from sarsa_tui.tui.bindings import key
 from sarsa_tui.tui.messages import Redraw
 from sarsa_tui.tui.views.base import View
+from sarsa_tui.tui.widgets.note import Note
 
 
 class PagedView(View):
-    """Compose `page_tabs()`, and for each of PAGES a widget with that id and the class `page`."""
+    """For each of PAGES, a subclass composes a widget with that id and the class `page`."""
 
     BINDINGS = [
         key("less_than_sign,pageup", "turn(-1)", "Previous page"),
@@ -16,8 +19,8 @@ class PagedView(View):
     ]
     DEFAULT_CSS = """
     PagedView {
-        #top-row { height: 1; }
-        #top-row Note { width: 1fr; padding: 0 1; text-align: right; text-wrap: nowrap; }
+        #tab-row { height: 1; }
+        #tab-row Note { width: 1fr; padding: 0 1; text-align: right; text-wrap: nowrap; }
         Tabs, #tabs-scroll, #tabs-list-bar { width: auto; min-width: 0; height: 1; }
         Underline { display: none; }
         Tab { color: $ink-dim; }
@@ -28,10 +31,10 @@ class PagedView(View):
     """
     page_title: str
 
-    def page_tabs(self) -> Tabs:
-        tabs = Tabs(*(Tab(title, id=f"to-{title}") for title in self.PAGES))
+    def compose(self) -> ComposeResult:
+        tabs, self.status = Tabs(*(Tab(it, id=f"to-{it}") for it in self.PAGES)), Note()
         tabs.can_focus = False  # or it would take the arrows
-        return tabs
+        yield Horizontal(tabs, self.status, id="tab-row")
 
     def on_mount(self) -> None:
         self.open_page(self.PAGES[0])
@@ -50,6 +53,5 @@ class PagedView(View):
 
     def on_tabs_tab_activated(self, message: Tabs.TabActivated) -> None:
         message.stop()
-        title = message.tabs.active.removeprefix("to-")
-        if title != self.page_title:
+        if (title := message.tabs.active.removeprefix("to-")) != self.page_title:
             self.open_page(title)

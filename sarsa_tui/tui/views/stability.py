@@ -1,4 +1,4 @@
-"""Stability: each state's gap against its fluctuation, and how the selected one flips with η."""
+"""Stability: each state's gap against its fluctuation, and how its flips grow with η."""
 
 import numpy as np
 from textual import events
@@ -9,138 +9,113 @@ from sarsa_tui.analysis import sentences
 from sarsa_tui.analysis.figures import STATE_FIGURES
 from sarsa_tui.analysis.gaps import STABLE_FLIP_SHARE
 from sarsa_tui.analysis.verdicts import JUDGED, Verdict
-from sarsa_tui.arrays import Floats, Ints
+from sarsa_tui.arrays import Ints
 from sarsa_tui.learning.window import joined
 from sarsa_tui.live.frame import Frame
 from sarsa_tui.live.selection import Selection
-from sarsa_tui.numbers import percent, short
+from sarsa_tui.numbers import percent
 from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting
-from sarsa_tui.tui.drawing.charts import draw_histogram
+from sarsa_tui.tui.drawing.charts import draw_histogram, draw_marks
 from sarsa_tui.tui.drawing.plot import Axis, Plot
-from sarsa_tui.tui.labels import MARKS, state_label, verdict_ink, verdict_span
+from sarsa_tui.tui.labels import MARKS, state_label, verdict_ink
 from sarsa_tui.tui.messages import Select
-from sarsa_tui.tui.themes import Span
 from sarsa_tui.tui.views.base import View
 from sarsa_tui.tui.widgets.note import Note
 from sarsa_tui.tui.widgets.pane import Pane
 
 GAP, FLUCTUATION, OFF, COST = (STATE_FIGURES[k] for k in ("lead", "dip", "off_share", "flip_cost"))
-_POINTS = [(MARKS[it] if it in JUDGED else "○", verdict_ink(it) + " bold") for it in Verdict]
-_MOST_NAMED = 50
+_POINTS = {it: (MARKS[it] if it in JUDGED else "○", verdict_ink(it) + " bold") for it in Verdict}
+_MOST_NAMED, _MOST_CURVES = 50, 12
 
 
 class StabilityView(View):
     TITLE = "Stability"
     DEFAULT_CSS = """
     StabilityView {
-        Note { height: 2; padding: 0 1; }
-        Grid { grid-size: 2 2; }
+        Note { height: 2; padding: 0 1; content-align: left middle; }
+        Grid { grid-size: 2 2; grid-rows: 2fr 3fr; }
         Scatter { row-span: 2; }
-        #world, #cost { display: none; }
-        &.-roomy {
-            Grid { grid-size: 3 2; grid-columns: 4fr 3fr 3fr; }
-            #leads { column-span: 2; }
-            #world, #cost { display: block; }
-            #state { height: 1; }
-        }
     }
     """
     _shown: object = None
-    _cost = ""
 
     def compose(self) -> ComposeResult:
-        yield Note(id="world")
+        yield Note()
         with Grid():
             yield Scatter()
             yield Pane(draw_leads, id="leads").with_tooltip(FLUCTUATION.help)
             yield Pane(draw_flips, id="flips").with_tooltip(OFF.help)
-            yield Pane(draw_costs, id="cost").with_tooltip(COST.help)
-        yield Note(id="state")
-
-    def on_resize(self) -> None:
-        self.set_class(self.size.width >= 120 and self.size.height >= 26, "-roomy")
 
     def show(self, frame: Frame, selection: Selection) -> None:
         report, state = frame.report, selection.state
         if self._shown == (shown := (report, frame.limit, state)):
             return
-        self._shown, self._cost = shown, sentences.describe_cost(report)
+        self._shown = shown
         for pane in self.query(Pane):
             pane.show(frame, selection)
-        limit = frame.limit.sentence if frame.limit else ""
-        stability = (sentences.describe_stability(report), "strong bold")
-        self.query_one("#world", Note).say(stability, " ", limit)
-        verdict = (sentences.explain_verdict(report, state), verdict_ink(report.verdicts[state]))
-        self.query_one("#state", Note).say(f"State {state_label(frame.world, state)}: ", verdict)
+        self.query_one(Note).say(
+            (f"State {state_label(frame.world, state)}: ", "strong bold"),
+            (sentences.explain_verdict(report, state), verdict_ink(report.verdicts[state])),
+        )
 
     def hint(self) -> str:
-        return self._cost
+        limit, cost = self.frame.limit, sentences.describe_cost(self.frame.report)
+        both = f"{limit.sentence} {cost}" if limit else cost
+        return limit.sentence if limit and len(both) > self.size.width - 2 else both
 
 
 class Scatter(Pane):
     """Both axes are alike, so the diagonal is the verdict's own test: fluctuation < gap."""
 
-    _states: Ints = np.zeros(0, int)  # the least stable last, so that they show in a shared cell
+    _states: Ints = np.zeros(0, int)  # those that are drawn; the least stable are the last
 
     def draw(self, canvas: Canvas) -> None:
-        report, self._states = self.frame.report, np.zeros(0, int)
+        report, verdicts = self.frame.report, self.frame.report.verdicts.verdict
         counts = sentences.count_verdicts(report)
         legend = [(f" {_POINTS[it][0]} {words} ", verdict_ink(it)) for it, words in counts]
         legends = (legend[:kept] for kept in range(len(legend), 0, -1))
-        self.set_titles(
-            ["Gap (y) against fluctuation (x)"], first_fitting(canvas.width - 4, *legends)
-        )
-        gaps, dips, verdicts = GAP.of(report), FLUCTUATION.of(report), report.verdicts.verdict
+        title = [("Gap", "strong"), (" (up) against ", "dim"), ("fluctuation", "strong")]
+        self.set_titles(title, first_fitting(canvas.width - 4, *legends))
+        gaps, dips = GAP.of(report), FLUCTUATION.of(report)
         states = np.flatnonzero(gaps + dips > 0)
+        self._states = states = states[np.argsort(verdicts[states], kind="stable")[::-1]]
         if not len(states):
             return canvas.notice("Each state appears here once one of its actions leads another.")
-        self._states = states = states[np.argsort(-verdicts[states].astype(np.int8), kind="stable")]
         sizes = np.array([dips[states], gaps[states]])
-        axis = Axis.around(sizes[sizes > sizes.max() * 1e-5], log=True)  # the rest sit at the edge
+        in_view = sizes[sizes > sizes.max() * 1e-5]  # the rest sit at the edge
+        axis = Axis.around(in_view / 1.5, in_view * 1.5, log=True)
         plot = Plot(canvas, axis, axis)
-        area = plot.area
-        plot.line([axis.low, axis.high], [axis.low, axis.high], "dim")
-        line = (area.width * (1 - (np.arange(area.height + 1) + 0.5) / max(area.height, 1))).astype(
-            int
-        )
-        for row, column in enumerate(line.tolist()):
-            area.part(column, row, height=1).shade("band")
-        area.write(1, 0, "stable", "stable italic")
-        area.right(area.height - 1, ("unstable ", "unstable italic"))
-        # A cell is coarser than the line, so a point close to it is moved to its own side.
-        columns, self._rows_of = plot.cells(*sizes)
-        above, beside = sizes[0] < sizes[1], line[self._rows_of]
-        columns = np.where(above, np.minimum(columns, beside - 1), np.maximum(columns, beside))
-        self._columns, self._left = columns.clip(0), area.left
-        return self._draw_points(area, verdicts[states])
+        starts, ends = _draw_diagonal(plot)
+        # A cell is coarser than the line, so a point that is close to it moves to its own side.
+        columns, rows = plot.cells(*sizes)
+        left, right = np.minimum(columns, starts[rows] - 1), np.maximum(columns, ends[rows] + 1)
+        columns = np.where(sizes[0] < sizes[1], left, right).clip(0, max(plot.area.width - 1, 0))
+        self._places = np.column_stack([plot.area.left + columns, rows])
+        return self._draw_points(canvas, plot.area.left)
 
-    def _draw_points(self, area: Canvas, verdicts: Ints) -> None:
-        states, columns, rows = self._states, self._columns, self._rows_of
-        cells = np.full((area.height + 1, area.width + 1), -1)
-        cells[rows, columns] = verdicts
-        is_taken = cells >= 0
-        for row, column in np.argwhere(is_taken).tolist():
-            area.write(column, row, *_POINTS[cells[row, column]])
+    def _draw_points(self, canvas: Canvas, left: int) -> None:
+        report, states, places = self.frame.report, self._states, self._places
+        verdicts = np.full((canvas.width + left + 1, canvas.height), -1)
+        verdicts[*places.T] = report.verdicts.verdict[states]
+        is_taken = verdicts >= 0
+        for x, y in np.argwhere(is_taken).tolist():
+            canvas.write(x, y, *_POINTS[Verdict(verdicts[x, y])])
         selected = np.flatnonzero(states == self.selection.state).tolist()
         others = range(len(states))[::-1] if len(states) <= _MOST_NAMED else ()
         for point in dict.fromkeys([*selected, *others]):
-            name, x, y = (
-                state_label(self.frame.world, states[point], 10),
-                columns[point],
-                rows[point],
-            )
-            starts = [it for it in (x + 2, x - len(name) - 1) if 0 < it <= area.width - len(name)]
-            free = [it for it in starts if not is_taken[y, it - 1 : it + len(name) + 1].any()]
-            mark, ink = _POINTS[verdicts[point]]
+            name, (x, y) = state_label(report.world, states[point], 10), places[point]
+            starts = [it for it in (x + 2, x - len(name) - 1) if left < it <= canvas.width - len(name)]
+            free, ink = [it for it in starts if not is_taken[it - 1 : it + len(name) + 1, y].any()], "dim"
             if point in selected:
+                mark, ink = _POINTS[report.verdicts[states[point]]]
+                canvas.write(x, y, mark, ink := ink + " reverse")
                 free = free or starts
-                area.write(x, y, mark, ink := ink + " reverse")
             if free:
-                area.write(free[0], y, name, ink if point in selected else "dim")
-                is_taken[y, free[0] : free[0] + len(name)] = True
+                canvas.write(free[0], y, name, ink)
+                is_taken[free[0] : free[0] + len(name), y] = True
 
     def _nearest(self, x: int, y: int) -> int:
-        distances = np.hypot(self._left + self._columns - x, 2 * (self._rows_of - y))
+        distances = np.hypot(*((self._places - (x, y)) * (1, 2)).T)  # a cell is twice as high
         return int(self._states[::-1][distances[::-1].argmin()])
 
     def explain(self, x: int, y: int) -> str | None:
@@ -155,97 +130,65 @@ class Scatter(Pane):
             self.post_message(Select(state=self._nearest(*place)))
 
 
+def _draw_diagonal(plot: Plot) -> tuple[Ints, Ints]:
+    """Shades the unstable side. Returns the line's first and last column in each row."""
+    area, sizes = plot.area, np.geomspace(plot.x.low, plot.x.high, 1000)
+    plot.line(sizes, sizes, "dim")
+    columns, rows = plot.cells(sizes, sizes)
+    starts, ends = np.full(area.height + 1, area.width), np.zeros(area.height + 1, int)
+    np.minimum.at(starts, rows, columns)
+    np.maximum.at(ends, rows, columns)
+    for row in range(area.height):
+        area.part((starts[row] + ends[row] + 1) // 2, row, height=1).shade("band")
+    area.write(1, 0, "stable", "stable italic")
+    area.right(area.height - 1, ("unstable ", "unstable italic"))
+    return starts, ends
+
+
 def draw_leads(pane: Pane, canvas: Canvas) -> None:
-    """The best action's lead over all others during the window, with the fluctuation below it."""
+    """A histogram of the best action's lead. Under it, the fluctuation reaches back from the gap."""
     report, state = pane.frame.report, pane.selection.state
-    verdict, pairs = verdict_span(report.verdicts[state]), report.world.pairs(state)
-    name, ink = (state_label(report.world, state, 10), "strong bold"), verdict[1]
-    titles = (
-        [words, name, "  ", verdict] for words in ("The best action's lead in state ", "Lead in ")
-    )
-    pane.set_titles(
-        first_fitting(canvas.width - 4, *titles), [(sentences.compare_gap(report, state), ink)]
-    )
+    ink, pairs = verdict_ink(report.verdicts[state]), report.world.pairs(state)
+    comparison = sentences.compare_gap(report, state)
+    pane.set_titles([("The best action's lead", "strong")], [(comparison, ink)])
     gap, dip = GAP.of(report)[state], FLUCTUATION.of(report)[state]
-    tables, leading = (
-        joined(report.run.window.recent_history(), pairs).tables,
-        report.gaps.leading[pairs],
-    )
+    tables, is_best = joined(report.run.window.recent_history(), pairs).tables, report.gaps.leading[pairs]
     if not (gap + dip > 0 and len(tables)):
         return canvas.notice("No action leads another here.")
-    leads = tables[:, leading].max(axis=1) - tables[:, ~leading].max(axis=1)
-    low, high = min(leads.min(), gap - dip), max(leads.max(), gap)
-    axis = Axis.around(min(low, -high / 8), high)
-    per_column = (axis.high - axis.low) / max(canvas.width - 2, 1)
+    leads = tables[:, is_best].max(axis=1) - tables[:, ~is_best].max(axis=1)
+    axis = Axis.around(leads, gap, gap - dip, -max(leads.max(), gap) / 8)
+    per_column = (axis.high - axis.low) / max(canvas.width - 4, 1)
     zero, rows = int(np.ceil(-axis.low / per_column)), canvas.height - 2
     draw_histogram(canvas.part(0, 0, height=rows), zero + leads / per_column, "series0", zero, ink)
-    canvas.write(0, rows, "─" * canvas.width, "faint")
-    # The bar ends left of zero just when the state is unstable.
-    start = (
-        zero + int((gap - dip) // per_column)
-        if dip < gap
-        else zero - 1 - int((dip - gap) // per_column)
-    )
-    end = zero + int(gap // per_column)
-    canvas.write(max(start, 0), rows, "┣".ljust(end - max(start, 0), "━")[: end - start] + "●", ink)
+    # The bar passes zero just when the state is unstable.
+    start, end = (zero + int(it // per_column) for it in (gap - dip, gap))
+    start = max(start, zero + 1) if dip < gap else min(start, zero - 1)
+    canvas.write(0, rows, "─" * zero + "┼" + "─" * (canvas.width - zero - 1), "faint")
+    canvas.write(start, rows, "━" * (end - start) + "●", ink)
     canvas.write(zero, rows + 1, "0", "strong")
     canvas.write(max(end - 1, zero + 2), rows + 1, "gap", ink)
-    if canvas.width - max(end, zero + 3) > 10:
-        canvas.right(rows + 1, (short(axis.high, 2), "dim"))
-    return canvas.write(0, 0, f"▒ {OFF.label} {OFF.text(report, state)}", ink) and None
+    return None
 
 
 def draw_flips(pane: Pane, canvas: Canvas) -> None:
-    limit, state = pane.frame.limit, pane.selection.state
-    foot: list[Span] = [("limit of η: ", "dim"), (limit.of(state).brief, "strong")] if limit else []
-    pane.set_titles(["Time off against η"], foot)
-    shares = limit.flip_shares[:, state] if limit else np.zeros(0)
-    y = Axis(STABLE_FLIP_SHARE / 100, 1, True, percent)
-    if plot := _against_eta(pane, canvas, shares, y):
-        plot.level(STABLE_FLIP_SHARE, "unstable")
-        _draw_state(pane, plot, shares, OFF.of(pane.frame.report)[state])
-
-
-def draw_costs(pane: Pane, canvas: Canvas) -> None:
-    limit, report, state = pane.frame.limit, pane.frame.report, pane.selection.state
-    pane.set_titles([f"Flip cost {report.cost_unit}"], ["● now  ", ("⠒⠒ all judged states", "dim")])
-    costs = limit.flip_costs if limit else np.zeros((0, report.world.n_states))
-    total = np.where(np.isnan(costs).all(axis=1), np.nan, np.nansum(costs, axis=1))
-    highest = np.nanmax(total, initial=0) or 1
-    y = Axis.around(highest, highest / 1e4, log=True)
-    if limit and report.theory and not report.solution:
-        canvas.notice("Without Q°, there is nothing to measure a cost against.")
-    elif (plot := _against_eta(pane, canvas, total, y)) and limit:
-        plot.line(limit.etas, np.maximum(total, y.low), "dim")
-        _draw_state(pane, plot, costs[:, state], COST.of(report)[state])
-
-
-def _against_eta(pane: Pane, canvas: Canvas, values: Floats, y: Axis) -> Plot | None:
-    """A plot with the current η shaded, or else the reason why there is nothing to plot."""
-    limit, eta = pane.frame.limit, pane.frame.settings.eta
-    if not limit or np.isnan(values).all():
-        is_known = limit and not pane.frame.status.measuring
-        canvas.notice(
-            limit.sentence_for(pane.selection.state)
-            if limit and is_known
-            else "Measuring the limit…"
-        )
-        return None
+    """The curves of the limit's own runs: the selected state's, over those that flip first."""
+    frame, state, limit = pane.frame, pane.selection.state, pane.frame.limit
+    foot = [("this state's limit: ", "dim"), (limit.of(state).brief, "strong")] if limit else []
+    pane.set_titles([("Time off first place against η", "strong")], foot)
+    if not limit or np.isnan(limit.flip_shares).all():
+        return canvas.notice(limit.sentence if limit and limit.finished else "Measuring the limit…")
+    eta, y = frame.settings.eta, Axis(STABLE_FLIP_SHARE / 100, 1, True, percent)
     plot = Plot(canvas, Axis.around(limit.etas, eta, log=True), y)
     plot.band(eta, eta, y.low, y.high)
-    return plot
-
-
-def _draw_state(pane: Pane, plot: Plot, values: Floats, now: float) -> None:
-    """The selected state's figure at each η of the limit, marked with its verdict there."""
-    frame, state = pane.frame, pane.selection.state
-    assert frame.limit
-    judged = np.isfinite(values)
-    etas, values = frame.limit.etas[judged], np.maximum(values[judged], plot.y.low)
-    plot.line(etas, values, "series0")
-    for eta, value, off in zip(etas, values, frame.limit.flip_shares[judged, state], strict=True):
-        plot.label(
-            eta, value, *_POINTS[Verdict.STABLE if off < STABLE_FLIP_SHARE else Verdict.UNSTABLE]
-        )
-    if (verdict := frame.report.verdicts[state]) in JUDGED and np.isfinite(now):
-        plot.label(frame.settings.eta, now, "●", verdict_ink(verdict) + " bold")
+    for other in [*limit.order[:_MOST_CURVES], state]:
+        curve = limit.curve(other)
+        etas, shares = curve["eta"], np.maximum(curve["flip_share"], y.low)
+        plot.line(etas, shares, "series0" if other == state else "faint")
+    plot.level(STABLE_FLIP_SHARE, "unstable")
+    holds = shares < STABLE_FLIP_SHARE
+    draw_marks(plot, etas[holds], shares[holds], *_POINTS[Verdict.STABLE])
+    draw_marks(plot, etas[~holds], shares[~holds], *_POINTS[Verdict.UNSTABLE])
+    plot.label(eta, y.high, "η now", "accent")
+    if (verdict := frame.report.verdicts[state]) in JUDGED:
+        plot.label(eta, OFF.of(frame.report)[state], "●", _POINTS[verdict][1])
+    return None
