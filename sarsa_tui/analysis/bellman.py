@@ -71,7 +71,9 @@ def of_residual(evidence: Evidence, _pair: int) -> str:
     if left <= 2 * typical["by_chance"]:
         return f"{lead}, which chance explains: ⟨Q⟩ solves the Bellman equation."
     if (policy := report.settings.target.behaviour).is_smooth:
-        return f"{lead}. More than chance is left, since {policy.title} moves with Q. Try a smaller η."
+        return (
+            f"{lead}. More than chance is left, since {policy.title} moves with Q. Try a smaller η."
+        )
     if report.verdicts.among(Verdict.UNSTABLE, Verdict.TIED).any():
         return f"{lead}. More than chance is left, and the ranking flips. Try a smaller η."
     return f"{lead}. More than chance is left; it shrinks with η."
@@ -124,8 +126,12 @@ def of_bias(evidence: Evidence, pair: int) -> str:
     way, effect = ("upwards", "overrated") if lecture > 0 else ("downwards", "underrated")
     lead, size = f"π·Q bends {way}, so this action", small(abs(lecture))
     if lecture * measured > 0:
-        return f"{lead} is {effect}: by {size} in the formula, and {small(abs(measured))} in the run."
-    return f"{lead} alone would be {effect} by {size}. All move, and the run gives {signed(measured)}."
+        return (
+            f"{lead} is {effect}: by {size} in the formula, and {small(abs(measured))} in the run."
+        )
+    return (
+        f"{lead} alone would be {effect} by {size}. All move, and the run gives {signed(measured)}."
+    )
 
 
 def of_shift(evidence: Evidence, _pair: int) -> str:
@@ -144,7 +150,9 @@ def of_shift(evidence: Evidence, _pair: int) -> str:
         return f"{size}, and theory has no prediction that holds here."
     together, alone = percent(miss / predicted), percent(typical["curvature_miss"] / predicted)
     if miss < _CLOSE * predicted:
-        return f"{size}. The three parts together miss that by {together}, curvature alone by {alone}."
+        return (
+            f"{size}. The three parts together miss that by {together}, curvature alone by {alone}."
+        )
     return f"{size}. Where it applies, the prediction misses by {together}."
 
 

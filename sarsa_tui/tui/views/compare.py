@@ -17,7 +17,7 @@ from sarsa_tui.experiments.curves import MeanCurve, curve_kind
 from sarsa_tui.experiments.words import share
 from sarsa_tui.live.frame import Frame
 from sarsa_tui.live.selection import Selection
-from sarsa_tui.numbers import MISSING, count, counted, short, small, typed
+from sarsa_tui.numbers import MISSING, count, short, small, typed
 from sarsa_tui.settings import DECLARATIONS, Settings
 from sarsa_tui.tui.bindings import key
 from sarsa_tui.tui.drawing.canvas import Canvas
@@ -35,8 +35,8 @@ SIDES = "AB"
 _FIGURES: dict[str, tuple[str, Callable[[Report], str]]] = {  # the last go first in a narrow window
     "return": ("The mean return of the episodes in the window.",
         lambda it: short(it.run.mean_return())),
-    "route": ("The length of the greedy policy's way from the start, where there is no chance.",
-        lambda it: counted(len(way), "step") if (way := greedy_route(it.world, it.run.q)) else MISSING),
+    "route": ("The steps of the greedy policy's way from the start, where there is no chance.",
+        lambda it: short(len(greedy_route(it.world, it.run.q) or ()) or np.nan)),
     "stable": ("The share of the window's steps that were spent in stable or tied states.",
         lambda it: share(it.stable_share)),
     "flip cost": (f"The sum over all states. {STATE_FIGURES['flip_cost'].help}",

@@ -104,8 +104,13 @@ class Scatter(Pane):
         others = range(len(states))[::-1] if len(states) <= _MOST_NAMED else ()
         for point in dict.fromkeys([*selected, *others]):
             name, (x, y) = state_label(report.world, states[point], 10), places[point]
-            starts = [it for it in (x + 2, x - len(name) - 1) if left < it <= canvas.width - len(name)]
-            free, ink = [it for it in starts if not is_taken[it - 1 : it + len(name) + 1, y].any()], "dim"
+            starts = [
+                it for it in (x + 2, x - len(name) - 1) if left < it <= canvas.width - len(name)
+            ]
+            free, ink = (
+                [it for it in starts if not is_taken[it - 1 : it + len(name) + 1, y].any()],
+                "dim",
+            )
             if point in selected:
                 mark, ink = _POINTS[report.verdicts[states[point]]]
                 canvas.write(x, y, mark, ink := ink + " reverse")
@@ -146,13 +151,16 @@ def _draw_diagonal(plot: Plot) -> tuple[Ints, Ints]:
 
 
 def draw_leads(pane: Pane, canvas: Canvas) -> None:
-    """A histogram of the best action's lead. Under it, the fluctuation reaches back from the gap."""
+    """A histogram of the best action's lead. Under it, a bar from the gap is the fluctuation."""
     report, state = pane.frame.report, pane.selection.state
     ink, pairs = verdict_ink(report.verdicts[state]), report.world.pairs(state)
     comparison = sentences.compare_gap(report, state)
     pane.set_titles([("The best action's lead", "strong")], [(comparison, ink)])
     gap, dip = GAP.of(report)[state], FLUCTUATION.of(report)[state]
-    tables, is_best = joined(report.run.window.recent_history(), pairs).tables, report.gaps.leading[pairs]
+    tables, is_best = (
+        joined(report.run.window.recent_history(), pairs).tables,
+        report.gaps.leading[pairs],
+    )
     if not (gap + dip > 0 and len(tables)):
         return canvas.notice("No action leads another here.")
     leads = tables[:, is_best].max(axis=1) - tables[:, ~is_best].max(axis=1)

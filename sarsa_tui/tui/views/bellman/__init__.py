@@ -49,8 +49,7 @@ class BellmanView(PagedView):
             self.page.show(known, frame, selection)
 
     def hint(self) -> str:
-        reason = "" if self.page.loading else self.page.why_missing()
-        return reason or "Arrows select a state, and tab one of its actions."
+        return self.page.hint or "Arrows select a state, and tab one of its actions."
 
     def _gather(self, report: Report) -> None:
         self._evidence, self._is_gathering = gather_evidence(report), False

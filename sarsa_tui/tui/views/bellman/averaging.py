@@ -175,12 +175,10 @@ class Residual(BellmanPage):
             "of ⟨Q⟩": (evidence.residuals_of_mean, _AVERAGE),
         }
         sizes = Axis.around(*(values for values, _ in curves.values()), log=True)
-        side = canvas.part(canvas.width - 18, 0, height=canvas.height - 1)
-        across = Axis(steps[0], steps[-1], write=count)
-        plot, row = Plot(canvas.part(0, 0, canvas.width - side.width), across, sizes), -1
-        for place, name in enumerate(sorted(curves, key=lambda name: -curves[name][0][-1])):
-            values, ink = curves[name]
+        plot = Plot(canvas, Axis(steps[0], steps[-1], write=count), sizes)
+        for name, (values, ink) in curves.items():
             plot.line(steps, values, ink, dashed=values is by_chance)
-            row = min(max(plot.cell(0, values[-1])[1], row + 1), side.height - len(curves) + place)
-            side.write(1, row, f"{name} {small(values[-1])}", ink + " bold")
+        for place, (name, (values, ink)) in enumerate(curves.items(), 1):
+            at = (len(steps) - 1) * place // len(curves)
+            plot.label(steps[at], values[at], f" {name} ", ink + " bold reverse")
         return None

@@ -1,7 +1,5 @@
 """The last three pages: the argument treats π as fixed. How far does it move, and what follows?"""
 
-from functools import partial
-
 import numpy as np
 from textual.app import ComposeResult
 
@@ -16,7 +14,7 @@ from sarsa_tui.tui.drawing.columns import Column
 from sarsa_tui.tui.drawing.plot import Axis, Plot
 from sarsa_tui.tui.labels import action_ink
 from sarsa_tui.tui.views.bellman.page import BellmanPage, q_text
-from sarsa_tui.tui.views.lab.history import draw_history
+from sarsa_tui.tui.views.lab.plots import draw_history
 from sarsa_tui.tui.widgets.pane import Pane
 
 _MOST_LINES = 4
@@ -31,7 +29,7 @@ class Policy(BellmanPage):
     FINDING, MAY_LACK = bellman.of_policy, "predicted_sigma"
 
     def panes(self) -> ComposeResult:
-        yield Pane(partial(draw_history, latest_only=False), id="values")
+        yield Pane(draw_history, id="values")
         yield Pane(self.draw_chances, id="chances")
 
     def columns(self) -> list[Column]:

@@ -39,6 +39,7 @@ class BellmanPage(Vertical):
     FINDING: ClassVar[Callable[[Evidence, int], str]]
     OF_WORLD = False  # the finding is about the whole world, and not the selected pair
     MAY_LACK = "exact"  # the figure whose absence the hint explains
+    hint = ""
     _shown: object = None
 
     def compose(self) -> ComposeResult:
@@ -62,6 +63,7 @@ class BellmanPage(Vertical):
         self.action = self.pair - self.pairs.start
         finding = too_early(evidence, None if self.OF_WORLD else self.pair)
         self.finding.say((finding or type(self).FINDING(evidence, self.pair), "strong bold"))
+        self.hint = self.why_missing()
         self.fill()
         for pane in self.query("Horizontal Pane").results(Pane):
             pane.show(frame, selection)

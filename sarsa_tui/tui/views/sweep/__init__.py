@@ -1,6 +1,9 @@
 """The Sweep view: where the policy is stable, and how updates, σ and the shift shrink with η."""
 
+from __future__ import annotations
+
 from functools import partial
+from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -9,7 +12,6 @@ from sarsa_tui.errors import InputError
 from sarsa_tui.experiments.laws import LAWS
 from sarsa_tui.experiments.plan import Plan, make_plan
 from sarsa_tui.experiments.results import Results
-from sarsa_tui.experiments.sweep import Sweep
 from sarsa_tui.live.frame import Frame
 from sarsa_tui.live.selection import Selection
 from sarsa_tui.tui.bindings import key
@@ -22,6 +24,9 @@ from sarsa_tui.tui.views.paged import PagedView
 from sarsa_tui.tui.views.sweep import plots
 from sarsa_tui.tui.views.sweep.map import StabilityMap
 from sarsa_tui.tui.widgets.pane import Pane
+
+if TYPE_CHECKING:
+    from sarsa_tui.experiments.sweep import Sweep
 
 
 class SweepView(PagedView):
@@ -147,6 +152,8 @@ class SweepView(PagedView):
         return self._offered
 
     def _start(self, plan: Plan) -> None:
+        from sarsa_tui.experiments.sweep import Sweep  # only now, for a quicker launch
+
         def run() -> None:
             try:
                 sweep.run(lambda: self.display and self.post_message(Redraw()))

@@ -65,7 +65,9 @@ class StabilityMap(Table, can_focus=False):
             return Column(title, text, max(map(len, [title, *texts])), left=True, help=help)
 
         names = margin(" η →", [f" {self.results.plan.label(it)}" for it in rows])
-        limits = margin("limit of η", [str(self.results.boundary(it)) for it in rows], words.BOUNDARY)
+        limits = margin(
+            "limit of η", [str(self.results.boundary(it)) for it in rows], words.BOUNDARY
+        )
         room = canvas.width - names.width - limits.width - 1
         across = min(max(room // _NARROWEST_CELL, 1), len(etas))
         self._first_column = first = scrolled(self._first_column, self._column, len(etas), across)

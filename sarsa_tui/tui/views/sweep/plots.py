@@ -56,7 +56,10 @@ def draw_against_eta(map: StabilityMap, pane: Pane, canvas: Canvas) -> None:
     plan, curves = map.results.plan, {}
     for row in spread(list(plan.rows), SERIES, including=map.cell[0]):
         points = [it for it in map.results.along(row) if np.isfinite(it.curve_mean)]
-        etas, means = np.array([it.eta for it in points]), np.array([it.curve_mean for it in points])
+        etas, means = (
+            np.array([it.eta for it in points]),
+            np.array([it.curve_mean for it in points]),
+        )
         curves[plan.label(row)] = MeanCurve(etas, means, np.zeros(len(points)))
     pane.set_titles([(plan.curve.title, "strong")], [("the whole run's mean, against η", "dim")])
     _draw_with_legend(canvas, curves, _eta_axis(map))
