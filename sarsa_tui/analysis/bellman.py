@@ -10,7 +10,7 @@ from sarsa_tui.analysis.figures import PAIR_FIGURES, STATE_FIGURES
 from sarsa_tui.analysis.report import Report
 from sarsa_tui.analysis.sentences import explain_verdict
 from sarsa_tui.analysis.verdicts import JUDGED, Verdict
-from sarsa_tui.numbers import percent, rough_count, signed, small
+from sarsa_tui.numbers import percent, signed, small
 
 _MOST_SETTLING = 0.25  # of the steps
 _CANCELS = 10  # the mean update must be this many times smaller than one update
@@ -44,7 +44,7 @@ def of_updates(evidence: Evidence, pair: int) -> str:
         return "This Q has come to rest: with no noise in its target, every update is zero."
     if mean * _CANCELS > rms:
         return "Too early to say: the updates of this Q still lean one way."
-    size = "zero" if mean < rms * 1e-12 else f"{rough_count(rms / mean)} times smaller"
+    size = "zero" if mean < rms * 1e-12 else f"{float(f'{rms / mean:.2g}'):,.0f} times smaller"
     return f"Single updates stay near ±{small(rms)}, but they cancel out: their mean is {size}."
 
 

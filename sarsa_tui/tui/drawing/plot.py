@@ -45,7 +45,7 @@ class Axis:
     def ticks(self, most: int) -> list[tuple[float, str]]:
         if self.log:
             powers = range(math.floor(math.log10(self.low)), math.floor(math.log10(self.high)) + 1)
-            for steps in ((1, 2, 5), (1,)):
+            for steps in ((1, 2, 5), (1, 3), (1,)):
                 values = [step * 10.0**power for power in powers for step in steps]
                 values = [it for it in values if self.low * 0.999 <= it <= self.high * 1.001]
                 if len(values) <= most:

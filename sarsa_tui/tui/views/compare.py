@@ -82,7 +82,7 @@ class CompareView(View):
             self.query_one("#curves", Pane).show(frame, selection)
 
     def hint(self) -> str:
-        return "Space runs both, and n goes far at once. A and B edit a side; [ ] , . move both."
+        return "Space runs both sides. A and B edit one of them; [ ] , . change both."
 
     def outputs(self) -> list[Output]:
         sides = list(zip(SIDES, self._reports, strict=True))

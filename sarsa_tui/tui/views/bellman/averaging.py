@@ -3,6 +3,7 @@
 import numpy as np
 from textual import events
 from textual.app import ComposeResult
+from textual.containers import Horizontal
 
 from sarsa_tui.analysis import bellman
 from sarsa_tui.analysis.evidence import branches, latest_updates
@@ -64,11 +65,14 @@ class Updates(BellmanPage):
 class Backup(BellmanPage):
     """Its table is the backup diagram: a row for each outcome and next action."""
 
-    DEFAULT_CSS = "BellmanView Backup Table { max-height: 60%; }"
     FINDING = bellman.of_backup
 
     def panes(self) -> ComposeResult:
         yield Pane(self.draw_targets, id="targets")
+
+    def on_resize(self) -> None:
+        if self._shown:
+            self.fill()
 
     def on_table_chosen(self, event: events.Event) -> None:
         event.prevent_default()  # these rows are not pairs
@@ -112,7 +116,9 @@ class Backup(BellmanPage):
             [("⟨Q(s,a)⟩ = Σ P·π·[R + γ·⟨Q(s′,a′)⟩]", "strong"), ("  ━━ sampled last", "accent")],
             [(sides, "strong"), (signed(residual), _AVERAGE + " bold")],
         )
-        self.table.styles.height = len(outcomes) + 3
+        has_plot = self.size.height > len(outcomes) + 12
+        self.query_one(Horizontal).display = has_plot
+        self.table.add_class("diagram").styles.height = len(outcomes) + 3 if has_plot else "1fr"
         lit = int((2 * is_taken + is_sampled).argmax()) if len(latest) else None
         self.table.fill(columns, range(len(outcomes)), lit)
 
@@ -148,13 +154,13 @@ class Residual(BellmanPage):
         q_star = optimal.q[pairs] if optimal else np.nan * evidence.shift[pairs]
         return [
             self.figure("q", drop=2),
-            self.column("its residual", "That of the current Q.", evidence.residual_now[pairs]),
             self.figure("mean"),
             self.figure("mean_error", drop=1),
-            self.figure("residual")._replace(title="its residual"),
-            self.column("by chance", "What sampling leaves.", evidence.by_chance[pairs], small),
             self.figure("exact"),
             self.column("Q*", "The optimal value, with no exploration.", q_star, q_text),
+            self.column("residual of Q", "As the table stands.", evidence.residual_now[pairs]),
+            self.figure("residual")._replace(title="of ⟨Q⟩"),
+            self.column("chance", "What sampling alone leaves.", evidence.by_chance[pairs], small),
         ]
 
     def footnote(self) -> str:

@@ -34,6 +34,7 @@ class BellmanPage(Vertical):
     BellmanPage {
         & > Note { height: 2; padding: 0 1; content-align: left middle; }
         Table { max-height: 40%; padding: 0 1; }
+        Table.diagram { max-height: 100%; }
     }
     """
     FINDING: ClassVar[Callable[[Evidence, int], str]]
@@ -73,7 +74,8 @@ class BellmanPage(Vertical):
         names = Column("", self.action_span, left=True)
         self.table.styles.height = len(pairs) + 3
         self.table.set_titles([(f"State {title}", "strong")], [(self.footnote(), "dim")])
-        self.table.fill([names, *self.columns()], pairs, self.pair)
+        spaced = (it._replace(title=f" {it.title}") for it in self.columns())
+        self.table.fill([names, *spaced], pairs, self.pair)
 
     def footnote(self) -> str:
         return ""
