@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import suppress
 
 from textual import events
 from textual.app import App
@@ -14,13 +13,13 @@ from sarsa_tui.tui.shell.keys import APP_KEYS
 from sarsa_tui.tui.shell.screen import MainScreen
 from sarsa_tui.tui.themes import THEMES
 
-_LONGEST_WAIT = 1.0  # seconds; a widget that is removed meanwhile never answers
+_URGENT_KEYS = {key for binding in APP_KEYS for key in binding.key.split(",")}
 
 
 class SarsaApp(App[None], inherit_bindings=False):
     TITLE = "sarsa-tui"
     CSS_PATH = "app.tcss"
-    ENABLE_COMMAND_PALETTE = False  # the main screen opens it, with its own commands
+    ENABLE_COMMAND_PALETTE = False
     ESCAPE_TO_MINIMIZE = False
     BINDINGS = [*APP_KEYS]
 
@@ -45,7 +44,7 @@ class SarsaApp(App[None], inherit_bindings=False):
     async def on_event(self, event: events.Event) -> None:
         """Textual lets a key overtake the one before it, so text typed ahead would miss its dialog.
         Here each key has its full effect before the next one is looked up."""
-        if not isinstance(event, events.Key) or event.is_forwarded:
+        if not isinstance(event, events.Key) or event.is_forwarded or event.key in _URGENT_KEYS:
             return await super().on_event(event)
         self.main.clear_notice()
         focused = self.focused or self.screen
@@ -53,19 +52,17 @@ class SarsaApp(App[None], inherit_bindings=False):
             await self.run_action(active.binding.action, active.node)
         else:
             await super().on_event(event)
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_LONGEST_WAIT):
-                await self._catch_up(active.node if active else focused)
-        return None
+        return await self._catch_up(active.node if active else focused)
 
     async def _catch_up(self, node: DOMNode) -> None:
         """Until the messages from this node have bubbled up, and what they opened is ready."""
         while self.screen_stack:
             screen = self.screen
-            for widget in node.ancestors_with_self[:-1]:
-                handled = asyncio.Event()
-                if widget.is_attached and widget.call_later(handled.set):
-                    await handled.wait()
-            if self.screen is screen and screen in node.ancestors_with_self:
+            for widget in [*node.ancestors_with_self[:-1], screen]:
+                handled = asyncio.Future[None]()
+                if widget.is_attached and widget.call_later(handled.set_result, None):
+                    # A widget that is removed meanwhile never answers, but its task ends.
+                    await asyncio.wait([handled, widget.task], return_when="FIRST_COMPLETED")
+            if self.screen_stack[-1:] == [screen] and screen in node.ancestors_with_self:
                 return
-            node = self.screen
+            node = self.screen if self.screen_stack else node

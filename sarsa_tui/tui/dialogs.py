@@ -1,9 +1,9 @@
 """The plain dialogs that features share. Their texts are never read as markup."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple, Self
+from typing import Generic, NamedTuple, Self, TypeVar
 
-from textual import events
+from textual import events, on
 from textual.app import ComposeResult
 from textual.containers import Container, VerticalScroll
 from textual.message import Message
@@ -17,11 +17,13 @@ from sarsa_tui.settings import Choice, Declaration
 from sarsa_tui.tui.themes import content
 
 Afterwards = Message | Callable[[], object] | None  # a message is for the main screen
+Item = TypeVar("Item")
 
 
 class Dialog(ModalScreen[None]):
     """A titled box that esc closes."""
 
+    AUTO_FOCUS = ""  # it would come after keys that are typed ahead, and select their text
     BINDINGS = [("escape", "close")]
     heading = ""
     keys = "enter accepts · esc cancels"
@@ -70,6 +72,61 @@ class Dialog(ModalScreen[None]):
 def raise_again(error: Exception) -> None:
     """Textual ends the app only for an error on its own thread."""
     raise error
+
+
+class Search(Dialog, Generic[Item]):
+    """A text field, which keeps the focus, and a list that follows what is typed."""
+
+    BINDINGS = [
+        ("up", "move(-1)"),
+        ("down", "move(1)"),
+        ("pageup", "move(-10)"),
+        ("pagedown", "move(10)"),
+    ]
+    keys = "↑↓ choose · enter accepts · esc cancels"
+    placeholder = ""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.query_field = Input(placeholder=self.placeholder, compact=True)
+        self.list, self.choices = OptionList(compact=True), list[Item]()
+        self.list.can_focus = False
+        self._typed: str | None = None
+
+    def find(self, typed: str) -> list[tuple[str, Item]]:
+        """Each item with its label."""
+        raise NotImplementedError
+
+    def choose(self, choice: Item) -> None:
+        raise NotImplementedError
+
+    def choice_changed(self) -> None:
+        """Called when the highlight moves, and when any field changes."""
+
+    def content(self) -> ComposeResult:
+        yield from (self.query_field, self.list)
+
+    def on_mount(self) -> None:
+        self.on_input_changed()
+
+    def on_input_changed(self) -> None:
+        if self.query_field.value != self._typed:
+            self._typed = self.query_field.value
+            found = self.find(self._typed)
+            self.choices = [item for _, item in found]
+            self.list.set_options(content(label) for label, _ in found)
+            self.list.highlighted = 0
+        self.choice_changed()
+
+    def action_move(self, rows: int) -> None:
+        self.list.highlighted = max((self.list.highlighted or 0) + rows, 0)
+        self.choice_changed()
+
+    @on(Input.Submitted)
+    @on(OptionList.OptionSelected)
+    def _submit(self) -> None:
+        if self.choices:
+            self.choose(self.choices[self.list.highlighted or 0])
 
 
 def plain_list(labels: Iterable[str]) -> OptionList:

@@ -79,7 +79,7 @@ def test_back_and_forward_gives_the_same_run(rule, policy):
 def test_stepping_back_stops_at_a_change_of_settings():
     with started() as lab:
         lab.do("steps", 2)
-        lab.do("nudge", "eta", False)
+        lab.do("nudge_eta", False)
         lab.do("steps", 1)
         assert "as far back" in lab.do("back", 100)
         assert lab.run.steps == 2

@@ -12,7 +12,7 @@ def test_nudges_climb_the_ladders_and_keep_the_table():
         lab.do("steps", 5000)
         table, etas = lab.run.q, []
         for up in (False, False, *[True] * 7):
-            lab.do("nudge", "eta", up)
+            lab.do("nudge_eta", up)
             etas.append(lab.run.settings.eta)
         assert etas == [0.02, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 1]
         assert np.array_equal(lab.run.q, table) and lab.report.measured.steps == 0
@@ -36,7 +36,7 @@ def test_theory_is_never_shown_for_earlier_settings():
     with started() as lab:
         for up in (True, False, False, False):
             lab.begin("nudge_policy", up)
-        lab.do("nudge", "eta", True)
+        lab.do("nudge_eta", True)
         assert lab.frames[-1].report.prediction
         for report in (frame.report for frame in lab.frames if frame.report.solution):
             expected = sarsa_tui.solve("slippery-4x3", **vars(report.settings))
@@ -89,5 +89,5 @@ def test_a_new_seed_starts_a_new_run():
 def test_lowering_a_decayed_eta_lowers_it():
     with started(eta=0.1, eta_decay=1000) as lab:
         lab.do("steps", 90_000)
-        lab.do("nudge", "eta", False)
+        lab.do("nudge_eta", False)
         assert lab.run.settings.eta == 0.001

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import sarsa_tui
+from sarsa_tui.live.browsing import sources_for
 from sarsa_tui.live.commands import files
 from sarsa_tui.tui.messages import Do
-from sarsa_tui.tui.shell.open_entries import entries_for
 from tests.tui.driver import opened
 
 TRACK = 'gamma = 0.5\nmap = "S..G"\n[tiles]\nG = { reward = 1, terminal = true }\n'
@@ -66,10 +66,10 @@ async def test_browsing_previews_and_takes_what_the_file_lacks(folder):
 def test_the_list_puts_what_was_typed_first_and_hides_no_file(folder):
     for name in ("cliff", "a.to", ".hidden"):
         (folder / name).touch()
-    assert [it.label for it in entries_for("a.to")] == ["a.to", "a.toml"]
-    assert len({it.source for it in entries_for("cliff")}) == 2
-    assert ".hidden" not in dict(entries_for("")) and ".hidden" in dict(entries_for(".h"))
-    assert entries_for("no/such\0/file")[0].source == "no/such\0/file"
+    assert [it[0] for it in sources_for("a.to")] == ["a.to", "a.toml"]
+    assert len({it[1] for it in sources_for("cliff")}) == 2
+    assert ".hidden" not in dict(sources_for("")) and ".hidden" in dict(sources_for(".h"))
+    assert sources_for("no/such\0/file")[0][1] == "no/such\0/file"
 
 
 async def test_a_broken_file_shows_its_error_and_the_run_survives(folder):
@@ -104,7 +104,7 @@ async def test_the_reading_options_have_fields(folder):
     (folder / "own.txt").write_text("S.w\n.XG\n")
     async with opened() as user:
         await user.tap("o", *"own.txt")
-        await user.until("legend '")
+        await user.until("--legend w=wall")
         assert "axes" in user.sees and "rewards file" in user.sees
         await user.tap(*["tab"] * 5)
         await user.enter("w=wall,X=-7")

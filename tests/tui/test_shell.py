@@ -53,6 +53,7 @@ async def test_tabs_settings_and_the_footer_can_be_clicked():
 
 async def test_each_pane_fills_the_window_in_turn():
     async with opened(size=MEDIUM, steps=20_000) as user:
+        await user.press("g")
         before, titles = user.sees, []
         await user.press("M")
         while user.main.maximized:

@@ -19,7 +19,7 @@ def change(session: Session, changes: Mapping[str, Any]) -> None:
     session.run.change(session.run.settings_now.changed(changes))
 
 
-def nudge(session: Session, name: str, up: bool) -> None:
+def _nudge(session: Session, name: str, up: bool) -> None:
     """To the next of 1, 2, 5, 10 and so on."""
     value, kind = getattr(session.run.settings_now, name), DECLARATIONS[name].kind
     rungs = [rung for rung in _RUNGS.get(name, _OTHER_RUNGS) if rung >= getattr(kind, "low", 0)]
@@ -27,8 +27,12 @@ def nudge(session: Session, name: str, up: bool) -> None:
     change(session, {name: beyond[0 if up else -1]})
 
 
+def nudge_eta(session: Session, up: bool) -> None:
+    _nudge(session, "eta", up)
+
+
 def nudge_policy(session: Session, up: bool) -> None:
-    nudge(session, session.run.settings.behaviour.parameter, up)
+    _nudge(session, session.run.settings.behaviour.parameter, up)
 
 
 def next_policy(session: Session) -> str:

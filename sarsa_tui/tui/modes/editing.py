@@ -1,6 +1,7 @@
 """Editing the grid at a cursor."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from sarsa_tui.errors import InputError
@@ -92,8 +93,8 @@ class Editing(Mode):
         grid = self._grid
 
         def parsed(texts: dict[str, str]) -> Do:
-            editing.set_parameters(grid, texts)  # so that the form can name a bad value
-            return Do("edit", lambda latest: editing.set_parameters(latest, texts))
+            values = {name: parse(name, PARAMETERS[name].kind, texts[name]) for name in texts}
+            return Do("edit", partial(replace, **values))
 
         fields = {name: Field.declared(it, getattr(grid, name)) for name, it in PARAMETERS.items()}
         self.post_message(Ask(Form("The whole grid", fields, parsed)))

@@ -9,6 +9,7 @@ from sarsa_tui.tui.bindings import key
 from sarsa_tui.tui.modes import MODES
 from sarsa_tui.tui.views import VIEWS
 
+# Textual passes on only as many arguments as an action names, and counts *arguments as one.
 KEYS = {
     "Step": [
         key("s", "step('steps', 1)", "One step", "step"),
@@ -28,8 +29,8 @@ KEYS = {
         key("u", "in_lab('bring_back')", "Bring back an earlier run"),
     ],
     "Change": [
-        key("[", "do('nudge', 'eta', False)", "Lower η, the learning rate", "η", "[ ]"),
-        key("]", "do('nudge', 'eta', True)", "Raise η, the learning rate"),
+        key("[", "do('nudge_eta', False)", "Lower η, the learning rate", "η", "[ ]"),
+        key("]", "do('nudge_eta', True)", "Raise η, the learning rate"),
         key("k", "stable_eta", "Lower η under the measured limit", "stable η"),
         key("comma", "do('nudge_policy', False)", "Lower the policy's ε, β or ω"),
         key(".", "do('nudge_policy', True)", "Raise the policy's ε, β or ω"),

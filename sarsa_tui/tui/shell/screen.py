@@ -163,4 +163,4 @@ class MainScreen(Stage, inherit_bindings=False):
     def action_palette(self) -> None:
         from sarsa_tui.tui.shell.palette import Palette
 
-        self.app.push_screen(Palette())
+        self.app.push_screen(Palette(self.active_bindings.values()))
