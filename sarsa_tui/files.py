@@ -12,6 +12,11 @@ from sarsa_tui.errors import InputError
 _EXISTS = "{} exists; add --force to overwrite it"
 
 
+def expanded(name: str | Path) -> Path:
+    """With a leading ~ as the home folder. Path.expanduser would raise on a name like ~draft."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111
+
+
 def refuse_to_overwrite(path: Path, force: bool) -> None:
     """Called before a long job, so that its result has somewhere to go."""
     if os.path.exists(path) and not force:  # noqa: PTH110 (Path.exists raises on a locked folder)
@@ -42,6 +47,18 @@ def write_atomically(path: Path, content: str | bytes, overwrite: bool = True) -
         raise InputError(_EXISTS.format(path)) from None
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def write_or_rescue(path: Path, content: str | bytes, overwrite: bool) -> None:
+    """For the result of a long job. If it cannot have this name, the error says where it went."""
+    try:
+        write_atomically(path, content, overwrite)
+    except InputError as failure:
+        try:
+            outcome = f"The result was saved as {rescue(path, content)} instead"
+        except InputError as last_failure:
+            outcome = f"The result is not saved: {last_failure}"
+        raise InputError(f"{failure}. {outcome}.") from None
 
 
 def rescue(path: Path, content: str | bytes) -> Path:

@@ -61,7 +61,12 @@ def commands() -> None:
     """Watch SARSA learn, and see when ε-greedy stays stable.
 
     Without a command, the app opens. WORLD is a bundled name, a file or gym:ID.
-    Each command's --help lists the settings.
+    Each command's --help lists the settings. For example:
+
+    \b
+      sarsa-tui cliff
+      sarsa-tui run slippery-4x3 --steps 1e7 --eta 0.01
+      sarsa-tui limit slippery-4x3
     """
 
 

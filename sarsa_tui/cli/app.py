@@ -7,13 +7,14 @@ from typing import Any
 
 import click
 
+from sarsa_tui.cli.help import Command
 from sarsa_tui.cli.options import option, world_options
 from sarsa_tui.errors import InputError
 from sarsa_tui.settings import Count
 from sarsa_tui.worlds.bundled import DEFAULT_WORLD
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("world", default=DEFAULT_WORLD)
 @option("steps", Count(), "Make this many steps first, such as 1e6.")
 @click.option("--view", default="", metavar="NAME", help="The view, or a page of the Bellman view.")
@@ -39,7 +40,7 @@ def app(world: str, steps: int | None, view: str, state: str, action: str, **opt
     launch(SarsaApp(run, opening))
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("lessons", nargs=-1, type=click.Path(path_type=Path))
 def tour(lessons: tuple[Path, ...]) -> None:
     """Take the guided tour, or play your own lesson files."""

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from sarsa_tui.cli.help import Command
 from sarsa_tui.cli.interrupting import Interruption
 from sarsa_tui.cli.options import force_option, json_option, option, world_options
 from sarsa_tui.cli.plotting import plot_option
@@ -14,7 +15,7 @@ from sarsa_tui.settings import Count
 _ROWS = 40
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("world")
 @option("steps", Count(1), "The budget: the most steps to take in all. By default 1e9.")
 @json_option
@@ -24,9 +25,10 @@ _ROWS = 40
 def limit(
     world: str, steps: int | None, as_json: bool, plot: Path | None, force: bool, **options: Any
 ) -> None:
-    """Measure the η below which the policy is stable. ctrl+c prints what is known.
+    """Measure the η below which the policy is stable.
 
     The limit is that of a constant η and ε, so --eta, --q0 and the decays do not change it.
+    ctrl+c prints what is known so far.
     """
     with Interruption() as interruption:
         from sarsa_tui.cli.progress import progress_bar

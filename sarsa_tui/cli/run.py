@@ -6,17 +6,18 @@ import math
 import sys
 import time
 from collections.abc import Callable
-from os.path import expanduser, realpath
+from os.path import realpath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from sarsa_tui.cli.help import Command
 from sarsa_tui.cli.interrupting import Interruption, warn
 from sarsa_tui.cli.options import force_option, json_option, option, world_options
 from sarsa_tui.cli.plotting import plot_option
-from sarsa_tui.errors import InputError, printable
-from sarsa_tui.files import refuse_to_overwrite, rescue, stamp, write_atomically
+from sarsa_tui.errors import InputError
+from sarsa_tui.files import expanded, refuse_to_overwrite, stamp, write_or_rescue
 from sarsa_tui.plots import FIGURES
 from sarsa_tui.settings import Choice, Count
 
@@ -30,7 +31,7 @@ _LONG_RUN_SECONDS = 1.0
 _THEORY_SECONDS_AFTER_SIGNAL = 0.3
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("world")
 @option("steps", Count(), "Steps to take; 1e7 and 10M work too.")
 @option("episodes", Count(), "Episodes to finish.")
@@ -64,7 +65,11 @@ def run(
     full_theory: bool,
     **options: Any,
 ) -> None:
-    """Learn, and print the report. ctrl+c prints and saves what there is so far."""
+    """Learn, and print the report.
+
+    It stops after --steps or --episodes, whichever comes first. ctrl+c stops it early, and it still
+    prints and saves what there is.
+    """
     if steps is None and episodes is None:
         raise click.UsageError("give --steps N or --episodes N")
     if as_json and as_csv:
@@ -78,7 +83,7 @@ def run(
         if plot:
             check_target(plot, force)
         if save:
-            save = Path(expanduser(save))  # noqa: PTH111 (Path's would raise on ~draft)
+            save = expanded(save)
             resumed = stamp(save) if _is_resumed(world, save) else None
             refuse_to_overwrite(save, force or resumed is not None)
         learning = open_run(world, **options)
@@ -142,13 +147,9 @@ def _save(learning: Run, path: Path, may_overwrite: Callable[[], bool]) -> bool:
 
     content = packed(learning)
     try:
-        write_atomically(path, content, may_overwrite())
-    except InputError as failure:
-        try:
-            outcome = f"The run was saved as {printable(str(rescue(path, content)))} instead."
-        except InputError as last_failure:  # a full disk should not cost the report too
-            outcome = f"The run is not saved: {last_failure}."
-        warn(f"Error: {failure}\n{outcome}")
+        write_or_rescue(path, content, may_overwrite())
+    except InputError as failure:  # it should not cost the report too
+        warn(f"Error: {failure}")
         return False
     return True
 

@@ -4,10 +4,11 @@ from typing import Any
 
 import click
 
+from sarsa_tui.cli.help import Command
 from sarsa_tui.cli.options import json_option, world_options
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("world")
 @json_option
 @world_options()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from sarsa_tui.cli.help import Command
 from sarsa_tui.cli.interrupting import Interruption, warn
 from sarsa_tui.cli.options import force_option, json_option, world_options
 from sarsa_tui.errors import InputError
@@ -33,7 +34,7 @@ def _range_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return command
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("world")
 @_range_options
 @click.option("--seeds", metavar="N", help="Runs for each point; by default 4.")

@@ -6,10 +6,11 @@ from typing import Any
 
 import click
 
+from sarsa_tui.cli.help import Command
 from sarsa_tui.cli.options import force_option, world_options
 
 
-@click.command()
+@click.command(cls=Command)
 def worlds() -> None:
     """List the bundled worlds."""
     from sarsa_tui.cli.tables import print_table
@@ -21,7 +22,7 @@ def worlds() -> None:
     print_table(("world", "states", "about"), rows, "<><")
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("target", metavar="FILE", type=click.Path(path_type=Path))
 @force_option
 def new(target: Path, force: bool) -> None:
@@ -34,7 +35,7 @@ def new(target: Path, force: bool) -> None:
     click.echo(f"Wrote {click.format_filename(target)}. Edit it, and open it with sarsa-tui.")
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("source", metavar="IN")
 @click.argument("target", metavar="OUT.toml", type=click.Path(path_type=Path))
 @force_option

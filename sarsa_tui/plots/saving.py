@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sarsa_tui.errors import InputError
-from sarsa_tui.files import refuse_to_overwrite, write_atomically
+from sarsa_tui.files import refuse_to_overwrite, write_or_rescue
 from sarsa_tui.plots.style import require_matplotlib
 
 if TYPE_CHECKING:
@@ -35,4 +35,4 @@ def picture(figure: Figure, suffix: str, dpi: int = 150) -> bytes:
 
 
 def write_figure(figure: Figure, path: Path, overwrite: bool) -> None:
-    write_atomically(path, picture(figure, path.suffix), overwrite)
+    write_or_rescue(path, picture(figure, path.suffix), overwrite)

@@ -59,6 +59,11 @@ def test_a_signal_saves_and_prints_what_there_is(meanwhile, names, status):
     assert signal.getsignal(signal.SIGTERM) == before
 
 
+def test_the_first_chunk_is_short_in_case_steps_are_slow(meanwhile):
+    meanwhile(lambda: send("SIGINT"))
+    assert json.loads(call("run cliff --steps 1e15 --json").stdout)["steps"] < 10_000
+
+
 def test_a_second_ctrl_c_waits_for_the_save(meanwhile, monkeypatch):
     meanwhile(lambda: send("SIGINT"))
     monkeypatch.setattr(os, "fsync", lambda _: send("SIGINT", "SIGINT"))
@@ -120,6 +125,14 @@ def test_a_run_outlives_its_folder(meanwhile, tmp_path):
     result = call("run cliff --steps 900 --save out/a.sarsa")
     assert str(tmp_path / "a.sarsa") in result.stderr
     assert open_run("a.sarsa").steps == 900
+
+
+def test_a_figure_whose_name_is_taken_meanwhile_is_kept_too(meanwhile, tmp_path):
+    meanwhile((tmp_path / "a.svg").touch)
+    result = call("run bandit --steps 900 --plot a.svg --figure gaps")
+    assert "a-2.svg" in result.stderr
+    assert (tmp_path / "a.svg").read_text() == ""
+    assert "<svg" in (tmp_path / "a-2.svg").read_text()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
