@@ -40,7 +40,7 @@ def q_table(result: Any, column: str | None) -> Floats:
     numbers = tuple(key for key, values in pairs.items() if values.dtype.kind in "fiu")
     if column is not None and column not in numbers:
         raise InputError(f"column must be one of {', '.join(numbers)}, not '{column}'")
-    table = np.full((world.n_states, len(world.action_names)), np.nan)
+    table = np.full((world.n_states, world.pair_action.max() + 1), np.nan)
     table[world.pair_state, world.pair_action] = pairs[column or ("q" if "q" in pairs else "exact")]
     return table
 

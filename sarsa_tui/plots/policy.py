@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sarsa_tui.analysis.report import Report
-from sarsa_tui.analysis.verdicts import Verdict
+from sarsa_tui.analysis.verdicts import JUDGED, Verdict
 from sarsa_tui.arrays import Ints
 from sarsa_tui.numbers import percent, short
 from sarsa_tui.plots import style
@@ -69,7 +69,7 @@ def _draw_grid(axes: Axes, report: Report) -> None:
                 image[row, column] = 1
             if tile.terminal or tile.cliff or tile.exit:
                 reward = ("+" if tile.reward > 0 else "") + short(tile.reward, 2)
-                text = reward if tile.reward else "cliff" if tile.cliff else "end"
+                text = "cliff" if tile.cliff else reward if tile.reward else "end"
                 down = 0.3 if tile.exit else 0
                 axes.text(column, row + down, text, ha="center", va="center", size=size)
             if tile.start:
@@ -93,7 +93,8 @@ def _draw_arrows(axes: Axes, report: Report, reach: float) -> None:
     """One for the best action of each visited state, and one for each action tied with it."""
     world, verdicts = report.world, report.verdicts
     assert world.cells is not None
-    is_shown = report.gaps.leading & ~world.to_pairs(verdicts.among(Verdict.UNVISITED))
+    is_shown = report.gaps.leading & world.to_pairs(verdicts.among(*JUDGED))
+    is_shown[report.measured.best] = ~verdicts.among(Verdict.UNVISITED)
     is_alone = world.state_sum(is_shown) == 1
     arrows: list[Any] = []
     for pair in np.flatnonzero(is_shown):
@@ -125,7 +126,8 @@ def _draw_tiles(axes: Axes, report: Report, order: Ints) -> None:
     for place, state in enumerate(states.tolist()):
         (column, row), verdict = divmod(place, rows), report.verdicts[state]
         axes.barh(row, 0.96, 0.9, column + 0.02, color=_FILLS[verdict], edgecolor=style.GREY)
-        action = "" if verdict is Verdict.UNVISITED else world.action_name(report.ranked(state)[0])
+        best = world.action_name(report.measured.best[state])
+        action = "" if verdict is Verdict.UNVISITED else f"→ {best}"
         lines = (style.clipped(it, letters) for it in (world.state_names[state], action))
         for text, down, weight in zip(lines, (-0.19, 0.21), ("bold", "normal"), strict=True):
             look = {"color": _ink(verdict), "weight": weight, "size": "small"}

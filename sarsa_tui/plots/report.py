@@ -9,9 +9,9 @@ import numpy as np
 from sarsa_tui.analysis import sentences
 from sarsa_tui.analysis.curve import learning_curve
 from sarsa_tui.analysis.report import Report
-from sarsa_tui.analysis.verdicts import Verdict
+from sarsa_tui.analysis.verdicts import JUDGED, Verdict
 from sarsa_tui.arrays import Floats, Ints
-from sarsa_tui.numbers import count
+from sarsa_tui.numbers import count, short
 from sarsa_tui.plots import FIGURES, style
 from sarsa_tui.plots.policy import draw_policy
 from sarsa_tui.settings import Choice, parse
@@ -20,11 +20,11 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_MOST_ACTIONS, _MOST_NAMES = 4, 6
-_FAR_BEHIND = 12  # an action that trails by this many gaps and fluctuations would flatten the rest
+_MOST_ACTIONS, _MOST_NAMES, _MOST_STEPS = 4, 6, 200
+_FAR_BEHIND = 12  # an action that trails by this many gaps and fluctuations flattens the rest
 _POINTS = {
-    Verdict.SETTLING: {"marker": "o", "facecolors": "none", "edgecolors": "#999999"},
-    Verdict.NONE: {"marker": "o", "facecolors": "none", "edgecolors": "#999999"},
+    Verdict.SETTLING: {"marker": "o", "facecolors": "none", "edgecolors": "#b0b0b0"},
+    Verdict.NONE: {"marker": "o", "facecolors": "none", "edgecolors": "#b0b0b0"},
     Verdict.STABLE: {"marker": "o", "color": style.COLOURS[0]},
     Verdict.TIED: {"marker": "s", "color": style.COLOURS[2]},
     Verdict.UNSTABLE: {"marker": "X", "color": style.COLOURS[1]},
@@ -59,27 +59,31 @@ def _draw_history(axes: Axes, report: Report, state: int) -> None:
     run, world, measured = report.run, report.world, report.measured
     name, pairs = style.clipped(world.state_names[state]), world.pairs(state)
     axes.set_title(f"State {name}: {report.verdicts[state].word}")
+    if not measured.samples:
+        style.say_instead(axes, "There are too few steps.")
+        return
     steps, tables = run.q_history(pairs)
+    drawn = np.unique(np.linspace(0, len(steps) - 1, _MOST_STEPS).round().astype(int))
     shown, window = _contenders(report, state), [run.window.start, run.steps]
+    steps, tables = steps[drawn], tables[drawn][:, np.array(shown) - pairs.start]
+    keys, span = [], max(run.steps - steps[0], 1)
     for index, pair in enumerate(shown):
         look, label = style.look(index), style.clipped(world.action_name(pair), 12)
-        values, marks = tables[:, pair - pairs.start], (0.02 + index / 30, 0.2)
-        look |= {"linestyle": "-", "linewidth": 0.7, "markeredgecolor": "white", "markersize": 8}
-        axes.plot(steps, values, label=label, markevery=marks if run.steps else None, **look)
-        if measured.samples:
-            mean, sigma = measured.mean[pair], measured.sigma[pair]
-            axes.fill_between(window, mean - sigma, mean + sigma, color=look["color"], alpha=0.2)
-            axes.hlines([mean - sigma, mean + sigma], *window, "black", ":", lw=1, zorder=3)
-            axes.hlines(mean, *window, "black", lw=1.5, zorder=3)
-    if report.verdicts[state] is not Verdict.SETTLING:  # the first rise would flatten the rest
-        later = tables[steps >= steps[0] + (run.steps - steps[0]) / 10]
-        style.fit_height(axes, later[:, np.array(shown) - pairs.start])
-    axes.set(xlabel="step", ylabel="Q, with ⟨Q⟩ ± σ in black")
-    axes.locator_params("x", nbins=4, integer=True)
-    axes.xaxis.set_major_formatter(lambda value, _: style.brief_count(value))
-    style.legend_below(axes, axes.get_lines())
+        colour, mean, sigma = look["color"], measured.mean[pair], measured.sigma[pair]
+        axes.plot(steps, tables[:, index], color=colour, linewidth=0.9)
+        beside = run.steps + span * (index + 1) / 25
+        keys += axes.plot(beside, mean, look["marker"], color=colour, markersize=8, label=label)
+        axes.errorbar(beside, mean, sigma, color=colour, capsize=3)
+        axes.fill_between(window, mean - sigma, mean + sigma, color=colour, alpha=0.2, lw=0)
+        axes.hlines(mean, window[0], beside, "black", linewidth=1, zorder=1.9)
+    if report.verdicts[state] in JUDGED:  # the first rise would flatten the rest
+        style.fit_height(axes, tables[steps >= steps[0] + span / 10])
+    axes.set(xlabel="step", ylabel="Q, and ⟨Q⟩ ± σ")
     if len(shown) < world.action_counts[state]:
         axes.set_xlabel(f"step ({len(shown)} of {world.action_counts[state]:,} actions shown)")
+    axes.locator_params("x", nbins=5, integer=True)
+    axes.xaxis.set_major_formatter(lambda value, _: style.brief_count(value))
+    style.legend_below(axes, keys)
 
 
 def _contenders(report: Report, state: int) -> list[int]:
@@ -110,7 +114,7 @@ def _draw_gaps(axes: Axes, report: Report, order: Ints) -> None:
     axes.plot(ends, ends, color="black", linewidth=1)
     axes.text(0.03, 0.97, "fluctuation ≥ gap", transform=axes.transAxes, va="top", size="small")
     axes.text(0.97, 0.03, "fluctuation < gap", transform=axes.transAxes, ha="right", size="small")
-    size, crowded = np.clip(4000 / shown.sum(), 6, 70), shown.sum() > 2000
+    size, crowded = np.clip(4000 / shown.sum(), 14, 70), shown.sum() > 2000
     for verdict, look in _POINTS.items():
         if (these := shown & report.verdicts.among(verdict)).any():
             points = gaps[these], dips[these]
@@ -140,13 +144,16 @@ def _name_points(axes: Axes, report: Report, states: Ints, points: Floats) -> No
 def _draw_curve(axes: Axes, report: Report) -> None:
     run = report.run
     axes.set_title(FIGURES["curve"])
-    times, means = learning_curve(run, 200)
+    times, means = learning_curve(run, 80)
     if not len(times):
         missing = "No episode has ended yet." if run.has_episodes else "There are too few steps."
         style.say_instead(axes, missing)
         return
     axes.plot(times, means, color=style.COLOURS[0], marker="o" if len(times) < 30 else "")
     unit, reward = ("episode", "return") if run.has_episodes else ("step", "reward per step")
+    if np.isfinite(lately := run.mean_return()):
+        label = f"mean return in the window: {short(lately)}"
+        style.legend_below(axes, [axes.axhline(lately, color="black", ls="--", lw=1, label=label)])
     is_averaged = run.has_episodes and len(times) < run.episodes
     axes.set(xlabel=unit, ylabel=f"mean {reward}" if is_averaged else reward)
     if times[-1] > 1000 and times[-1] > 20 * times[0]:

@@ -35,6 +35,8 @@ _STYLE: Any = {
     "figure.titlesize": "medium",
     "legend.fontsize": "small",
     "legend.frameon": False,
+    "xtick.labelsize": "small",
+    "ytick.labelsize": "small",
     "lines.linewidth": 1.8,
     "text.parse_math": False,  # a name such as $5 or $x$ stays as it is
     "text.usetex": False,
@@ -81,8 +83,8 @@ def log_ticks(axis: Axis, write: Callable[[float], str] = short) -> None:
     from matplotlib.ticker import LogLocator, NullFormatter
 
     low, high = sorted(axis.get_view_interval())
-    multiples = (1, 2, 5) if high < 150 * low else (1,)
-    axis.set_major_locator(LogLocator(subs=multiples, numticks=7))
+    multiples = (1, 2, 5) if high < 100 * low else (1, 3) if high < 1000 * low else (1,)
+    axis.set_major_locator(LogLocator(subs=multiples, numticks=6))
     axis.set_major_formatter(lambda value, _: write(value))
     axis.set_minor_formatter(NullFormatter())
 
