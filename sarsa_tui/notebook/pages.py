@@ -15,7 +15,7 @@ from sarsa_tui.experiments.limit.result import Limit
 from sarsa_tui.experiments.results import Results
 from sarsa_tui.learning.run import Run
 from sarsa_tui.notebook.page import Page, Table
-from sarsa_tui.numbers import count, counted, percent, short, small
+from sarsa_tui.numbers import count, counted, percent, rough_count, short, small
 from sarsa_tui.settings import Settings
 from sarsa_tui.worlds.assume import still_assumed
 from sarsa_tui.worlds.world import World
@@ -76,6 +76,7 @@ def limit_page(limit: Limit, most: int = ROWS, whole: str = "to_pandas()") -> Pa
         for state in limit.order[:most]
     ]
     header = ("state", "limit", "gap in Q°", *(f"η {short(eta)}" for eta in limit.etas[rungs]))
+    budget = rough_count(limit.budget)
     ended = "took" if limit.finished else "was stopped after"
     parts = [
         *_assumptions(world, limit.settings),
@@ -84,7 +85,7 @@ def limit_page(limit: Limit, most: int = ROWS, whole: str = "to_pandas()") -> Pa
         Table(header, rows, "<<>" + ">" * len(rungs)),
         _more(world.n_states, "state", whole, most),
         "Under each η is the flip share, or – where there was no verdict." if rungs else "",
-        f"The search {ended} {count(limit.steps)} steps of at most {count(limit.budget)}.",
+        f"The search {ended} {count(limit.steps)} steps, of a budget of {budget}.",
     ]
     return Page(f"{world.title}   {'  '.join(limit.conditions)}", parts)
 

@@ -79,7 +79,9 @@ def state_bounds(etas: Floats, ladder: Readings, has_rival: Bools, vouching: Flo
     rungs, judged = np.arange(len(etas))[:, None], np.isfinite(share) & has_rival
 
     unstable = _lowest(judged & (share - error >= STABLE_FLIP_SHARE))
-    holds = judged & (share < STABLE_FLIP_SHARE) & (rungs < unstable)
+    # A large share, however uncertain, is not overruled by a calm rung above it.
+    doubtful = np.minimum(unstable, _lowest(judged & (share >= _HOVERING)))
+    holds = judged & (share < STABLE_FLIP_SHARE) & (rungs < doubtful)
     vouches = etas[:, None] <= vouching
     is_clear = holds & (share + error < STABLE_FLIP_SHARE)
     clear = np.where((is_clear & vouches).any(axis=0), _highest(is_clear), -1)

@@ -186,10 +186,13 @@ class Limit(Displayed):
         rung = self.etas.tolist().index(eta)
         shares, cost = self.flip_shares[rung], np.nansum(self.flip_costs[rung])
         judged, flipping = int(np.isfinite(shares).sum()), (shares >= STABLE_FLIP_SHARE).sum()
+        seen = f"{counted(judged, 'state')} with a verdict"
+        if not flipping:
+            return f"At η = {short(eta)}, none of the {seen} flipped, but some still may."
         text = f"No η was found that is safe for every state. At η = {short(eta)}, "
-        text += f"{flipping or 'none'} of the {counted(judged, 'state')} with a verdict flipped"
+        text += f"{flipping:,} of the {seen} flipped"
         unit = "an episode" if self.world.has_episodes_under(self.settings) else "a step"
-        if flipping and cost > 0:
+        if cost > 0:
             return f"{text}, at a cost of {short(cost, 2)} {unit}."
         return f"{text}."
 
