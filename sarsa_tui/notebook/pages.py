@@ -1,5 +1,6 @@
 """What each kind of result shows of itself: the answer, then the first rows of one table."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import singledispatch
 
@@ -82,6 +83,7 @@ def limit_page(limit: Limit, most: int = ROWS, whole: str = "to_pandas()") -> Pa
         *_assumptions(world, limit.settings),
         limit.sentence,
         limit.safe_sentence if limit.safe_eta else "",
+        _statuses(limit) if world.n_states > most else "",
         Table(header, rows, "<<>" + ">" * len(rungs)),
         _more(world.n_states, "state", whole, most),
         "Under each η is the flip share, or – where there was no verdict." if rungs else "",
@@ -104,6 +106,11 @@ def _sweep(results: Results) -> Page:
         *tables.footnotes(results),
     ]
     return Page(tables.heading(plan), parts)
+
+
+def _statuses(limit: Limit) -> str:
+    counts = Counter(limit.states["status"]).most_common()
+    return "The states' limits: " + ", ".join(f'{n:,} "{word}"' for word, n in counts) + "."
 
 
 def _title(world: World, settings: Settings) -> str:

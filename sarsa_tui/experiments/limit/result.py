@@ -165,12 +165,11 @@ class Limit(Displayed):
 
     @property
     def safe_eta(self) -> float | None:
-        """A round η at which every state holds or, failing that, as many as were seen to."""
+        """A round η at which every state holds or, failing that, at which the most were seen to."""
         if self.status is Status.BELOW:
-            judged = np.isfinite(self.flip_shares).sum(axis=1) * np.isin(self.etas, _ROUND_ETAS)
-            flipping = (self.flip_shares >= STABLE_FLIP_SHARE).sum(axis=1) / np.maximum(judged, 1)
-            flipping[judged < judged.max() / 2] = np.inf
-            return float(self.etas[flipping == flipping.min()][-1])
+            is_round = np.isin(self.etas, _ROUND_ETAS)
+            holding = (self.flip_shares < STABLE_FLIP_SHARE).sum(axis=1) * is_round
+            return float(self.etas[holding == holding.max()][-1]) if holding.any() else None
         if not self.stable_to:
             return None
         highest = min(self.stable_to, (self.stable_below or np.inf) / _HEADROOM)
