@@ -11,6 +11,7 @@ import click
 from sarsa_tui.cli.help import Command
 from sarsa_tui.cli.interrupting import Interruption, warn
 from sarsa_tui.cli.options import force_option, json_option, world_options
+from sarsa_tui.cli.plotting import plot_option
 from sarsa_tui.errors import InputError
 from sarsa_tui.experiments import SWEPT
 from sarsa_tui.settings import DECLARATIONS, Choice
@@ -47,9 +48,7 @@ def _range_options(command: Callable[..., Any]) -> Callable[..., Any]:
 )
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
-@click.option(
-    "--plot", type=click.Path(path_type=Path, dir_okay=False), help="Draw a .png, .svg or .pdf."
-)
+@plot_option("Draw the map or the curves")
 @force_option
 @click.option("--threads", metavar="N", help="By default one for each core.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
@@ -64,8 +63,8 @@ def sweep(
     if as_json and as_csv:
         raise click.UsageError("give --json or --csv, not both")
     with Interruption() as interruption:
-        from sarsa_tui.experiments.figures import check_target, draw_sweep, write_figure
         from sarsa_tui.experiments.sweep import open_sweep
+        from sarsa_tui.plots.saving import check_target, write_figure
 
         if plot:
             check_target(plot, force)
@@ -75,7 +74,8 @@ def sweep(
             raise failure
         try:  # the file first, since the terminal may be gone
             if plot and results.points:
-                write_figure(draw_sweep(results), plot, force)
+                with interruption.shielded():
+                    write_figure(results.plot(), plot, force)
         finally:
             if as_json or as_csv:
                 click.echo(results.to_json() if as_json else results.to_csv(), nl=as_json)
@@ -93,13 +93,13 @@ def _run(job: Sweep, interruption: Interruption) -> InputError | None:
     """Returns what stopped it, so that the finished points can be printed first."""
     from sarsa_tui.cli.progress import progress_bar
 
-    def on_news() -> None:
+    def on_progress() -> None:
         interruption.defer(job.cancel)  # from now on there is something to keep
         show(int(job.work_done), job.plan.work, job.plan.work_unit)
 
     with progress_bar() as show:
         try:
-            job.run(on_news)
+            job.run(on_progress)
         except InputError as failure:
             return failure
     return None
@@ -119,5 +119,5 @@ def _print(results: Results) -> None:
         if rows:
             click.echo()
             print_table(header, rows, "<" + ">" * (len(header) - 1))
-    for note in (*tables.footnotes(results), *results.notes):
+    for note in tables.footnotes(results):
         click.echo(note)

@@ -13,10 +13,11 @@ import numpy as np
 from sarsa_tui.analysis.measure import weighted_rms
 from sarsa_tui.analysis.report import make_report
 from sarsa_tui.arrays import Floats
+from sarsa_tui.experiments.curve_reader import CurveReader, probe_for
 from sarsa_tui.experiments.judging import verdict_figures
 from sarsa_tui.experiments.means import Mean, Means, merged
 from sarsa_tui.experiments.plan import Plan
-from sarsa_tui.experiments.watching import CurveWatcher, probe_for
+from sarsa_tui.learning.pacing import call_sizes
 from sarsa_tui.learning.repeats import Probe, Repeats, repeat_runs
 from sarsa_tui.learning.run import Run
 from sarsa_tui.learning.window import Schedule
@@ -24,13 +25,14 @@ from sarsa_tui.settings import Settings
 from sarsa_tui.theory.results import Theory
 from sarsa_tui.worlds.world import World
 
-# More than so few seeds of runs this short are repeated in compiled code. Judging a run takes as
+# A point with more than FEW_SEEDS short runs repeats them in compiled code. Judging a run takes as
 # long as a million steps, so then only the first few get verdicts.
 SHORT_RUN, FEW_SEEDS = 1 << 18, 8
-_BATCH_STEPS = 1 << 23
-_CHUNK = 1 << 22  # steps between two chances to cancel
+_BATCH_STEPS = 1 << 22
+_LONGEST_CALL = 1 << 22  # steps; a longer one would show a progress line of its own
 
 Progress = Callable[[float], bool]  # told what share of a batch is done, it says whether to go on
+Reached = Callable[[float], None]  # told which seed is under way; it raises if cancelled
 
 
 class _Cancelled(Exception):
@@ -60,10 +62,13 @@ def batches(plan: Plan, settings: Settings, theory: Theory) -> Iterator[Batch]:
         length = pilot.steps
     # Of several solutions, only a report can tell which one a run is near.
     is_repeated = length < SHORT_RUN and plan.seeds > FEW_SEEDS and len(theory.solutions) < 2
-    # Counting a run's figures as steps keeps both a batch's time and its memory small.
-    upkeep = 32 * world.n_pairs if is_repeated else _CHUNK // 4 + 2048 * world.n_pairs
+    probe = probe_for(plan.curve, plan.work_at(settings.eta), theory)
+    # Counting a run's statistics as steps keeps both a batch's time and its memory small.
+    overhead = 32 * world.n_pairs + 4 * len(probe.edges)
+    if not is_repeated:
+        overhead = 10**6 + 2048 * world.n_pairs
     is_open_ended = plan.episodes and length == SHORT_RUN
-    size = 1 if is_open_ended else max(_BATCH_STEPS // (length + upkeep), 1)
+    size = 1 if is_open_ended else max(_BATCH_STEPS // (length + overhead), 1)
     whole = Batch(
         settings=settings,
         seeds=range(settings.seed, settings.seed + plan.seeds),
@@ -71,7 +76,7 @@ def batches(plan: Plan, settings: Settings, theory: Theory) -> Iterator[Batch]:
         episodes=plan.episodes,
         first_table=first_table,
         theory=theory,
-        probe=probe_for(plan.curve, plan.work_at(settings.eta), theory),
+        probe=probe,
         schedule=_schedule(plan, length),
         usual_length=length,
         is_repeated=is_repeated,
@@ -97,67 +102,67 @@ def run_batch(world: World, batch: Batch, progress: Progress) -> Means | None:
             raise _Cancelled
 
     try:
-        return reduce(merged, _parts(world, batch, reached))
+        return reduce(merged, _means_in_parts(world, batch, reached))
     except _Cancelled:
         return None
 
 
-def _parts(world: World, batch: Batch, reached: Callable[[float], None]) -> Iterator[Means]:
+def _means_in_parts(world: World, batch: Batch, reached: Reached) -> Iterator[Means]:
     seeds = batch.seeds
     if batch.is_repeated and seeds.start == batch.settings.seed:
         yield _first_verdicts(world, batch, lambda _: reached(seeds.start))
     while seeds:
-        reached(seeds.start)
-        means = _repeated(world, batch, seeds) if batch.is_repeated else None
-        means = means or _single(world, batch, seeds.start, reached)
+        means = _repeated_runs(world, batch, seeds, reached) if batch.is_repeated else None
+        means = means or _single_run(world, batch, seeds.start, reached)
         seeds = seeds[means["steps"].seeds :]
         yield means
     reached(seeds.stop)
 
 
-def _first_verdicts(world: World, batch: Batch, reached: Callable[[float], None]) -> Means:
+def _first_verdicts(world: World, batch: Batch, reached: Reached) -> Means:
     means: Means = {}
     for seed in range(batch.seeds.start, batch.seeds.start + FEW_SEEDS):
-        run, _ = _learn(world, batch, seed, reached, is_watched=False)
+        run, _ = _learn(world, batch, seed, reached, reads_curve=False)
         means = merged(means, verdict_figures(make_report(run, batch.theory)))
         if means["settling_share"].seeds == 2 and means["settling_share"].value == 1:
             break  # these runs are too short for any verdict
     return means
 
 
-def _repeated(world: World, batch: Batch, seeds: range) -> Means | None:
+def _repeated_runs(world: World, batch: Batch, seeds: range, reached: Reached) -> Means | None:
     """Of the first of these seeds; None if the very first one's run is not short after all."""
     found, curve = repeat_runs(
         world, batch.settings, batch.first_table, seeds, batch.steps, batch.episodes,
-        batch.usual_length, batch.probe,
+        batch.usual_length, batch.probe, reached,
     )  # fmt: skip
     solutions = batch.theory.solutions
     exact = solutions[0].q if solutions else np.nan
     return _means(found, exact) | {"curve": curve} if len(found.steps) else None
 
 
-def _single(world: World, batch: Batch, seed: int, reached: Callable[[float], None]) -> Means:
-    run, watcher = _learn(world, batch, seed, reached, is_watched=True)
+def _single_run(world: World, batch: Batch, seed: int, reached: Reached) -> Means:
+    run, reader = _learn(world, batch, seed, reached, reads_curve=True)
     report = make_report(run, batch.theory)
     measured = report.measured
     totals = run.steps, run.episodes, run.mean_return()
     for_pairs = measured.visits, measured.mean, measured.sigma, measured.update_rms
     found = Repeats._make(np.array([figure], float) for figure in (*totals, *for_pairs))
     exact = report.solution.q if report.solution else np.nan
-    return _means(found, exact) | verdict_figures(report) | {"curve": watcher.sums()}
+    return _means(found, exact) | verdict_figures(report) | {"curve": reader.sums()}
 
 
 def _learn(
-    world: World, batch: Batch, seed: int, reached: Callable[[float], None], is_watched: bool
-) -> tuple[Run, CurveWatcher]:
+    world: World, batch: Batch, seed: int, reached: Reached, reads_curve: bool
+) -> tuple[Run, CurveReader]:
     run = Run(world, replace(batch.settings, seed=seed), batch.first_table, batch.schedule)
-    watcher = CurveWatcher(run, batch.probe, batch.theory)
-    advance = watcher.advance if is_watched else run.advance
+    reader = CurveReader(run, batch.probe, batch.theory)
+    advance = reader.advance if reads_curve else run.advance
+    sizes = call_sizes(1 << 17, _LONGEST_CALL)
     while (share := max(run.steps / batch.steps, run.episodes / (batch.episodes or np.inf))) < 1:
         reached(seed + share)
         episodes = batch.episodes and batch.episodes - run.episodes
-        advance(min(batch.steps - run.steps, _CHUNK), episodes)
-    return run, watcher
+        advance(min(batch.steps - run.steps, next(sizes)), episodes)
+    return run, reader
 
 
 def _means(found: Repeats, exact: Any) -> Means:

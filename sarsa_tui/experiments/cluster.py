@@ -37,7 +37,7 @@ class Cluster:
             raise InputError("the scheduler's address is empty")
         if not find_spec("distributed"):
             raise InputError("a scheduler needs Dask: install sarsa-tui[cluster]")
-        self.room = 256
+        self.capacity = 256
         self._world, self._address = world, address
         self._client: Any = None
         self._runner: Any = None  # a Dask future of the function that runs a batch
@@ -71,7 +71,7 @@ class Cluster:
             await asyncio.gather(*map(self._check_worker, threads.keys() - checked))
             checked |= threads.keys()
             if threads:
-                deadline, self.room = None, max(self.room, 16 * sum(threads.values()))
+                deadline, self.capacity = None, max(self.capacity, 16 * sum(threads.values()))
                 self._ready.set()
             elif deadline is None:
                 deadline = monotonic() + PATIENCE_SECONDS

@@ -4,9 +4,10 @@ import numpy as np
 
 from sarsa_tui.analysis.figures import PAIR_FIGURES
 from sarsa_tui.analysis.report import Report
-from sarsa_tui.analysis.verdicts import Verdict
+from sarsa_tui.analysis.verdicts import JUDGED, Verdict
 from sarsa_tui.arrays import Floats
 from sarsa_tui.experiments.laws import LAWS, PowerLaw
+from sarsa_tui.experiments.limit.rungs import read
 from sarsa_tui.experiments.means import Mean, Means
 
 
@@ -16,7 +17,6 @@ def verdict_figures(report: Report) -> Means:
     values = {"update_rms": measured.update_rms, "sigma": measured.sigma, "shift": offset}
     figures = {
         "stable_share": report.stable_share,
-        "unstable_share": report.share_of(measured.visits, Verdict.UNSTABLE),
         "settling_share": report.share_of(measured.visits, Verdict.SETTLING),
         "settling_sigma": report.share_of(measured.visits * measured.sigma**2, Verdict.SETTLING),
         "settling_shift": report.share_of(measured.visits * offset**2, Verdict.SETTLING),
@@ -25,7 +25,8 @@ def verdict_figures(report: Report) -> Means:
     }
     for law in LAWS:
         figures[f"withheld_{law.figure}"] = _withheld_share(report, law, values[law.figure])
-    return {name: Mean.of(np.array([figure], float)) for name, figure in figures.items()}
+    means: Means = {name: Mean.of(np.array([figure], float)) for name, figure in figures.items()}
+    return means | {"flips": read(report)} if report.verdicts.among(*JUDGED).any() else means
 
 
 def _withheld_share(report: Report, law: PowerLaw, measured: Floats) -> float:

@@ -37,7 +37,8 @@ class Mean:
         return np.sqrt(self.squares / (self.seeds * (self.seeds - 1) or np.nan))
 
 
-# A Mean for each figure. "curve" holds sums, which add up too: see curves.mean_curve.
+# A Mean for each figure. Two entries hold sums, which add up too: "curve" (see curves.mean_curve)
+# and "flips" (the limit's Readings).
 Means = dict[str, Any]
 
 

@@ -6,18 +6,20 @@ from typing import Any
 
 import numpy as np
 
+from sarsa_tui.analysis.gaps import STABLE_FLIP_SHARE
 from sarsa_tui.analysis.measure import weighted_rms
 from sarsa_tui.analysis.verdicts import Verdict
 from sarsa_tui.experiments import SWEPT
 from sarsa_tui.experiments.curves import MeanCurve, mean_curve
 from sarsa_tui.experiments.laws import LAWS, SHIFT, PowerLaw
+from sarsa_tui.experiments.limit.rungs import Readings
 from sarsa_tui.experiments.means import Means
 from sarsa_tui.experiments.plan import Plan, row_names
 from sarsa_tui.settings import Settings
 from sarsa_tui.theory.results import Theory
 
-# The shares that doubtful states may have of the steps, and of a figure's square: a rare state that
-# is far off can outweigh all the others.
+# A point counts as settled while the states that are not have at most these shares of its steps
+# and of a figure's square. A rare state that is far off can outweigh all the others.
 MOST_SETTLING, MOST_DOUBTFUL_SQUARES = 0.05, 0.25
 FEWEST_ERRORS = 2  # noise alone gives a shift of about one error bar
 _ROUNDING = 1e-12
@@ -25,7 +27,7 @@ _ROUNDING = 1e-12
 
 @dataclass(frozen=True, eq=False)
 class Point:
-    """Its fields are the keys of the JSON and the columns of the CSV. What is missing is nan."""
+    """The fields up to `curve` are the JSON's keys and the CSV's columns. A missing one is nan."""
 
     algorithm: str
     eta: float
@@ -56,11 +58,11 @@ class Point:
     traces: str | None
     n_step: float
     verdict: str | None
-    unstable_share: float
     judged_seeds: int
     curve_mean: float
     curve_mean_error: float
     curve: MeanCurve = field(repr=False)
+    flips: Readings | None = field(repr=False)  # None if no state got a verdict
 
     @property
     def judgement(self) -> Verdict:
@@ -79,7 +81,7 @@ class Point:
         return self.settled and self.of(law)[0] > 0 and (self.shift_resolved or law != SHIFT)
 
 
-COLUMNS = [it.name for it in fields(Point) if it.name != "curve"]
+COLUMNS = [it.name for it in fields(Point) if it.repr]
 
 
 def make_point(plan: Plan, settings: Settings, theory: Theory, means: Means) -> Point:
@@ -87,7 +89,7 @@ def make_point(plan: Plan, settings: Settings, theory: Theory, means: Means) -> 
         return float(means[name]) <= MOST_DOUBTFUL_SQUARES
 
     figures = _swept(settings)
-    for name in ("steps", "episodes", "settling_share", "unstable_share"):
+    for name in ("steps", "episodes", "settling_share"):
         figures[name] = float(means[name])
     for name in ("stable_share", "sigma", "update_rms", "mean_return"):
         figures[name], figures[f"{name}_error"] = float(means[name]), float(means[name].error)
@@ -114,11 +116,12 @@ def make_point(plan: Plan, settings: Settings, theory: Theory, means: Means) -> 
         **figures,
         seeds=plan.seeds,
         judged_seeds=means["stable_share"].seeds,
-        verdict=None if settings.eta_decay else _verdict(means).word,
+        verdict=_verdict(means),
         settled=is_steady and is_small("settling_sigma"),
         shift_resolved=is_above_noise and is_small("settling_shift"),
         critical_eta=float(np.fmin.reduce(prediction.critical_eta)) if prediction else math.nan,
         curve=curve,
+        flips=means.get("flips"),
         curve_mean=curve_mean,
         curve_mean_error=curve_mean_error,
     )
@@ -131,11 +134,14 @@ def _swept(settings: Settings) -> dict[str, Any]:
     return missing | {name: values[name] for name in ("eta", *row_names(settings))}
 
 
-def _verdict(means: Means) -> Verdict:
-    """The worst that any visited state got in any run."""
-    if float(means["unstable_share"]):
-        return Verdict.UNSTABLE
-    return Verdict.SETTLING if float(means["settling_share"]) else Verdict.STABLE
+def _verdict(means: Means) -> str | None:
+    """Flip shares are pooled over the seeds, so that one unlucky run among many does not decide."""
+    if math.isnan(means["stable_share"]):  # η decays, or a run has diverged
+        return None
+    flips = means.get("flips")
+    if flips and (flips.mean(flips.off_share) >= STABLE_FLIP_SHARE).any():
+        return Verdict.UNSTABLE.word
+    return (Verdict.SETTLING if float(means["settling_share"]) else Verdict.STABLE).word
 
 
 def _shift(means: Means) -> tuple[float, float]:

@@ -9,7 +9,7 @@ from sarsa_tui.worlds.world import World
 
 
 class Pool(Protocol):
-    room: int  # how many batches may be under way
+    capacity: int  # how many batches may be under way
 
     def submit(self, batch: Batch, progress: Progress) -> Future[Means | None]: ...
 
@@ -24,7 +24,7 @@ class Threads:
         from numba import config
 
         count = count or config.NUMBA_DEFAULT_NUM_THREADS  # the cores that this process may use
-        self.room = 16 * count
+        self.capacity = 16 * count
         self._world, self._executor = world, ThreadPoolExecutor(count, "sweep")
 
     def submit(self, batch: Batch, progress: Progress) -> Future[Means | None]:

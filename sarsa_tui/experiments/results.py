@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -14,23 +14,35 @@ from sarsa_tui.analysis.verdicts import Verdict
 from sarsa_tui.display import Displayed
 from sarsa_tui.experiments import SWEPT
 from sarsa_tui.experiments.laws import LAWS, Fit, PowerLaw, fit_power
+from sarsa_tui.experiments.limit.bounds import Bounds, Status
+from sarsa_tui.experiments.limit.ladder import Ladder
 from sarsa_tui.experiments.plan import Plan, row_names
 from sarsa_tui.experiments.points import COLUMNS, Point
 from sarsa_tui.numbers import MISSING, short
 from sarsa_tui.settings import Settings
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 
 class Boundary(NamedTuple):
-    """The two η of a row between which its stability limit lies; nan where none was seen."""
+    """A row's stability limit, measured on the row's own runs."""
 
-    stable: float  # the largest η, below the next one, at which every state was stable
-    unstable: float  # the least η at which a state was unstable
+    bounds: Bounds
+    first_state: str | None
 
     def __str__(self) -> str:
-        stable, unstable = map(short, self)
-        if math.isnan(self.stable):
-            return MISSING if math.isnan(self.unstable) else f"below {unstable}"
-        return f"above {stable}" if math.isnan(self.unstable) else f"{stable} to {unstable}"
+        return MISSING if self.bounds.status is Status.NOT_MEASURED else self.bounds.brief
+
+    def figures(self) -> dict[str, Any]:
+        status, stable_below, stable_to, unstable_from = self.bounds
+        return {
+            "status": status.value,
+            "stable_below": stable_below or math.nan,
+            "first_state": self.first_state,
+            "stable_to": stable_to or math.nan,
+            "unstable_from": unstable_from if unstable_from < math.inf else math.nan,
+        }
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,6 +52,8 @@ class Results(Displayed):
     plan: Plan
     finished: Mapping[tuple[Settings, float], Point] = field(default_factory=dict)  # by row and η
     notes: tuple[str, ...] = ()  # on the theory
+    ladders: Mapping[Settings, Ladder] = field(default_factory=dict)  # of the rows that have begun
+    _boundaries: dict[Settings, Boundary] = field(default_factory=dict, init=False)
 
     @property
     def complete(self) -> bool:
@@ -65,10 +79,7 @@ class Results(Displayed):
 
     @cached_property
     def limits(self) -> list[dict[str, Any]]:
-        keys = ("stable_to", "unstable_from")
-        return [
-            _named(row) | dict(zip(keys, self.boundary(row), strict=True)) for row in self.plan.rows
-        ]
+        return [_named(row) | self.boundary(row).figures() for row in self.plan.rows]
 
     def point(self, row: Settings, eta: float) -> Point | None:
         return self.finished.get((row, eta))
@@ -82,27 +93,35 @@ class Results(Displayed):
         return fit_power([it.eta for it in points], [it.of(law)[0] for it in points])
 
     def boundary(self, row: Settings) -> Boundary:
-        stable = math.nan
-        for point in self.along(row):
-            if point.judgement is Verdict.UNSTABLE:
-                return Boundary(stable, point.eta)
-            if point.judgement is Verdict.STABLE:
-                stable = point.eta
-        return Boundary(stable, math.nan)
+        if row not in self._boundaries:
+            found = Boundary(Bounds(Status.NOT_MEASURED), None)
+            if rungs := {point.eta: point.flips for point in self.along(row) if point.flips}:
+                limit = self.ladders[row].limit(rungs)
+                found = Boundary(limit.bounds, limit.first_state)
+            self._boundaries[row] = found
+        return self._boundaries[row]
 
     def boundary_column(self, row: Settings) -> int | None:
         """How many of the plan's η lie below the first unstable one; None if there is none."""
-        unstable = self.boundary(row).unstable
-        return None if math.isnan(unstable) else sorted(self.plan.etas).index(unstable)
+        unstable = [it.eta for it in self.along(row) if it.judgement is Verdict.UNSTABLE]
+        return sorted(self.plan.etas).index(unstable[0]) if unstable else None
 
     def compared(self, row: Settings, eta: float, most: int = 3) -> dict[str, Point]:
         """By label: this point and others whose curves are worth drawing beside its own."""
         plan = self.plan
         if len(plan.etas) > 1 and len(plan.ranges["algorithm"]) == 1:
-            labels = {(row, it): f"η {short(it)}" for it in spread(sorted(plan.etas), most, eta)}
+            labels = {
+                (row, it): f"η {short(it)}" for it in evenly_chosen(sorted(plan.etas), most, eta)
+            }
         else:
-            labels = {(it, eta): plan.label(it) for it in spread(list(plan.rows), most, row)}
+            labels = {(it, eta): plan.label(it) for it in evenly_chosen(list(plan.rows), most, row)}
         return {label: self.finished[key] for key, label in labels.items() if key in self.finished}
+
+    def plot(self) -> "Figure":
+        """A matplotlib figure: the stability map, or else the curves."""
+        from sarsa_tui.plots.sweep import draw_sweep
+
+        return draw_sweep(self)
 
     def to_json(self) -> str:
         plan = self.plan
@@ -127,7 +146,7 @@ class Results(Displayed):
         return csv_text(COLUMNS, (list(strict(point.row()).values()) for point in self.points))
 
 
-def spread(items: list[Any], most: int, including: Any = None) -> list[Any]:
+def evenly_chosen(items: list[Any], most: int, including: Any = None) -> list[Any]:
     """At most so many, evenly from the first to the last."""
     places = np.linspace(0, len(items) - 1, min(len(items), most)).round().astype(int)
     if including is not None and (wanted := items.index(including)) not in places:

@@ -6,6 +6,7 @@ from concurrent.futures import Future, wait
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import product
 from time import monotonic
 from typing import Any
 
@@ -13,6 +14,7 @@ from sarsa_tui.errors import InputError
 from sarsa_tui.experiments import SWEPT
 from sarsa_tui.experiments.batches import Batch, batches
 from sarsa_tui.experiments.cluster import Cluster
+from sarsa_tui.experiments.limit.ladder import Ladder
 from sarsa_tui.experiments.limit.search import LimitSearch
 from sarsa_tui.experiments.means import Means, merged
 from sarsa_tui.experiments.plan import Plan, make_plan, offered_etas
@@ -26,8 +28,9 @@ from sarsa_tui.theory.results import Theory
 
 MAX_STEPS, MAX_CLUSTER_STEPS = 10**13, 10**16
 _THREADS = Count(1, 1024)
-_NEWS_SECONDS = 0.1
-_LIMIT_STEPS = 10**8  # for the limit that the offered η go around: about a second
+_PROGRESS_SECONDS = 0.1
+_LIMIT_STEPS = 3 * 10**7  # enough for the rough limit that the offered η go around
+_ROWS_AT_A_TIME = 6  # so few that their theory is still remembered at the next η
 
 
 class SweepFailed(InputError):
@@ -62,10 +65,9 @@ class Sweep:
         self.work_done = 0.0  # out of plan.work
         self.threads = None if threads is None else parse("threads", _THREADS, threads)
         self._scheduler = scheduler
-        self._theories: dict[Settings, Theory] = {}  # for each row
         self._unfinished: dict[tuple[Settings, float], Means] = {}
         self._under_way = deque[_Task]()
-        self._collected, self._told = 0, 0.0
+        self._collected, self._reported_at = 0, 0.0
         self._first_progress: tuple[float, float] | None = None  # a time, and the work done
 
     @property
@@ -79,13 +81,13 @@ class Sweep:
     def cancel(self) -> None:
         self.cancelled = True
 
-    def run(self, on_news: Callable[[], object] = lambda: None) -> Results:
+    def run(self, on_progress: Callable[[], object] = lambda: None) -> Results:
         """Whatever ends it, `results` keeps the finished points."""
         world, address = self.plan.world, self._scheduler
         pool = Threads(world, self.threads) if address is None else Cluster(world, address)
         with closing(pool):
             try:
-                self._work(pool, partial(self._tell, on_news))
+                self._work(pool, partial(self._report_progress, on_progress))
             except BaseException as error:
                 self.cancel()
                 if isinstance(error, InputError):
@@ -93,65 +95,72 @@ class Sweep:
                 raise
         return self.results
 
-    def _work(self, pool: Pool, tell: Callable[..., None]) -> None:
+    def _work(self, pool: Pool, report: Callable[..., None]) -> None:
         """Batches are added in the order of the plan, so that sums round the same every time."""
-        waiting, under_way = self._tasks(tell), self._under_way
+        waiting, under_way = self._tasks(report), self._under_way
         try:
             while not self.cancelled:
                 pool.check()
-                if len(under_way) < pool.room and (task := next(waiting, None)):
-                    task.future = pool.submit(task.batch, partial(self._note_progress, task))
+                if len(under_way) < pool.capacity and (task := next(waiting, None)):
+                    task.future = pool.submit(task.batch, partial(self._set_share, task))
                     under_way.append(task)
                 elif under_way:
-                    wait([under_way[0].future], _NEWS_SECONDS)
+                    wait([under_way[0].future], _PROGRESS_SECONDS)
                 else:
                     break
                 while under_way and under_way[0].future.done():
                     self._collect(under_way.popleft())
-                tell()
+                report()
         finally:
             for task in under_way:
                 if task.future.done() and not task.future.exception():
                     self._collect(task)
             self.work_done = self._collected
 
-    def _tasks(self, tell: Callable[..., None]) -> Iterator[_Task]:
+    def _tasks(self, report: Callable[..., None]) -> Iterator[_Task]:
         """The quickest points come first."""
         plan = self.plan
-        for eta in sorted(plan.etas, reverse=True):
-            for row in plan.rows:
-                theory = self._theory(row, eta, tell)
+        for first in range(0, plan.n_rows, _ROWS_AT_A_TIME):
+            rows = plan.rows[first : first + _ROWS_AT_A_TIME]
+            for eta, row in product(sorted(plan.etas, reverse=True), rows):
+                theory = self._theory(row, eta, report)
                 if self.cancelled:
                     return
+                if row not in self.results.ladders:
+                    self._begin_row(row, theory)
                 for batch in batches(plan, plan.settings_at(row, eta), theory):
                     yield _Task(row, batch, plan.work_at(eta) * len(batch.seeds))
 
-    def _theory(self, row: Settings, eta: float, tell: Callable[..., None]) -> Theory:
+    def _theory(self, row: Settings, eta: float, report: Callable[..., None]) -> Theory:
         """In proportion to the row's work, with the exact values if they are needed."""
         plan = self.plan
         compute = partial(
             compute_theory, plan.world, plan.settings_at(row, eta),
-            progress=tell, cancelled=lambda: self.cancelled,
+            progress=report, cancelled=lambda: self.cancelled,
         )  # fmt: skip
         theory = compute(steps=plan.work // plan.n_rows)
-        if plan.curve.is_error and not theory.solutions:
-            theory = compute(predictions=False)
-        notes = (*self.results.notes, theory.solution_note, theory.prediction_note)
-        if not self.cancelled:
-            self.results = replace(self.results, notes=tuple(dict.fromkeys(filter(None, notes))))
-        return theory
+        is_needed = plan.curve.is_error or plan.settings.q0 == "exact"
+        return compute(predictions=False) if is_needed and not theory.solutions else theory
 
-    def _note_progress(self, task: _Task, share: float) -> bool:
+    def _begin_row(self, row: Settings, theory: Theory) -> None:
+        notes = (*self.results.notes, theory.solution_note, theory.prediction_note)
+        self.results = replace(
+            self.results,
+            notes=tuple(dict.fromkeys(filter(None, notes))),
+            ladders={**self.results.ladders, row: Ladder.of(self.plan.world, row, theory)},
+        )
+
+    def _set_share(self, task: _Task, share: float) -> bool:
         task.share = share
         return not self.cancelled
 
-    def _tell(self, on_news: Callable[[], object], *_: object) -> None:
-        if monotonic() >= self._told + _NEWS_SECONDS:
+    def _report_progress(self, on_progress: Callable[[], object], *_: object) -> None:
+        if monotonic() >= self._reported_at + _PROGRESS_SECONDS:
             self.work_done = self._collected + sum(it.work * it.share for it in self._under_way)
             if self.work_done and not self._first_progress:
                 self._first_progress = monotonic(), self.work_done
-            on_news()
-            self._told = monotonic()
+            on_progress()
+            self._reported_at = monotonic()
 
     def _collect(self, task: _Task) -> None:
         if not (means := task.future.result()):

@@ -6,7 +6,7 @@ from sarsa_tui import numbers
 
 UNSETTLED = "has not settled"
 NOISY = "the shift is mostly noise or unfinished learning"
-BOUNDARY = "first unstable η"
+BOUNDARY = "the stability limit, measured on these runs"
 
 
 def with_error(value: float, error: float) -> str:

@@ -5,7 +5,7 @@ half of the run, and the table is sampled a few dozen times.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,12 +30,13 @@ from sarsa_tui.learning.layout import (
 )
 from sarsa_tui.learning.log import empty_log
 from sarsa_tui.learning.loop import prepare, take_steps
+from sarsa_tui.learning.pacing import call_sizes
 from sarsa_tui.learning.preparing import new_learner, parameters_of, recorder_of, table_of
 from sarsa_tui.learning.window import Schedule, empty_block
 from sarsa_tui.settings import Settings
 from sarsa_tui.worlds.world import World
 
-_LONGEST_RUN, _LONGEST_CALL = 1 << 22, 1 << 24  # in steps: a call cannot be interrupted
+_LONGEST_RUN = 1 << 22  # in steps
 _FEWEST_SAMPLES, _MOST_SAMPLES = 32, 128
 _NEVER = uint64(FOREVER)
 
@@ -68,20 +69,23 @@ class _Job(NamedTuple):
     episodes: Index
     stride: Index  # one sample of the table in this many steps
     probe: Probe
-    no_steps: Records
+    no_steps: Records  # none are given
     memory: Ints  # all that a run changes
     fresh: Ints  # the same, before the first step
     first_sample: Floats
     readings: Floats  # amounts and counts, of the run under way
+    found: Repeats
+    sums: Floats
 
 
 def repeat_runs(
     world: World, settings: Settings, q: Floats, seeds: range, steps: int, episodes: int | None,
-    usual_length: int, probe: Probe,
+    usual_length: int, probe: Probe, on_progress: Callable[[int], object],
 ) -> tuple[Repeats, Floats]:  # fmt: skip
     """The runs of the first seeds, from the table q, and the `ratio_sums` of their curves.
 
-    It stops when time is up, or before a seed whose run is not short, which may be the first one.
+    It stops before a seed whose run turns out to be long, which may be the first one.
+    `on_progress` is told the next seed.
     """
     learner = new_learner(world, q)
     block = empty_block(world, Schedule(1, 1, 1, 1, 1), 0, learner.cursor[0])
@@ -96,15 +100,22 @@ def repeat_runs(
 
     window = usual_length // 2
     samples = min(max(window // max(world.n_pairs, 64), _FEWEST_SAMPLES), _MOST_SAMPLES)
+    found = Repeats(*np.zeros((3, len(seeds))), *np.zeros((4, len(seeds), world.n_pairs)))
+    readings, sums = np.zeros((2, len(probe.edges) + 1)), np.zeros((6, len(probe.edges) + 1))
     job = _Job(
         uint64(steps), uint64(episodes or FOREVER), uint64(max(window // samples, 1)), probe,
-        np.zeros(0, STEP), memory, memory.copy(), np.zeros(world.n_pairs),
-        np.zeros((2, len(probe.edges) + 1)),
+        np.zeros(0, STEP), memory, memory.copy(), np.zeros(world.n_pairs), readings, found, sums,
     )  # fmt: skip
-    found = Repeats(*np.zeros((3, len(seeds))), *np.zeros((4, len(seeds), world.n_pairs)))
-    sums = np.zeros((6, len(probe.edges) + 1))
+    model = model_of(world, settings.start)
     parameters = parameters_of(settings)._replace(seed=uint64(seeds.start))
-    done = _repeat(model_of(world, settings.start), parameters, rule, table, job, found, sums)
+    repeat = _repeat_plain if table.actions and not parameters.decays else _repeat_any
+    done = 0
+    for size in call_sizes(max((1 << 17) // usual_length, 1), len(seeds)):
+        on_progress(seeds.start + done)
+        end = min(done + size, len(seeds))
+        done = repeat(model, parameters, rule, table, job, done, end)
+        if done < end or done == len(seeds):
+            break
     return Repeats._make(rows[:done] for rows in found), sums
 
 
@@ -138,48 +149,65 @@ def _in_one_array(parts: tuple[Any, ...]) -> tuple[Ints, Any]:
     return memory, moved(parts)
 
 
+# Two entries, so that only the kind of loop that is needed gets compiled.
 @entry
-def _repeat(
-    model: Model, parameters: Parameters, rule: Updater, table: Table, job: _Job, found: Repeats,
-    sums: Floats,
+def _repeat_plain(
+    model: Model, parameters: Parameters, rule: Updater, table: Table, job: _Job, first: int,
+    end: int,
 ) -> int:  # fmt: skip
-    """Returns how many runs it has made."""
-    cursor, readings, steps_made = table.recorder.cursor[0], job.readings, 0.0
-    for run in range(len(found.steps)):
+    return _repeat(model, parameters, rule, table, job, first, end, True)
+
+
+@entry
+def _repeat_any(
+    model: Model, parameters: Parameters, rule: Updater, table: Table, job: _Job, first: int,
+    end: int,
+) -> int:  # fmt: skip
+    return _repeat(model, parameters, rule, table, job, first, end, False)
+
+
+@inlined
+def _repeat(
+    model: Model, parameters: Parameters, rule: Updater, table: Table, job: _Job, first: int,
+    end: int, is_plain: bool,
+) -> int:  # fmt: skip
+    """Makes the runs from `first` to `end`. Returns `end`, or else the run that was too long."""
+    cursor, readings = table.recorder.cursor[0], job.readings
+    for run in range(first, end):
         for word in range(len(job.memory)):
             job.memory[word] = job.fresh[word]
-        own = Parameters(parameters.seed + uint64(run), *parameters[1:])
-        prepare(model, own, table)
-        reached = _run_once(model, own, rule, table, job, found, run)
+        seeded = Parameters(parameters.seed + uint64(run), *parameters[1:])
+        prepare(model, seeded, table)
+        reached = _run_once(model, seeded, rule, table, job, run, is_plain)
         if cursor.step < job.steps and cursor.episodes < job.episodes:
             return run
         for edge in range(reached + 1):
             for row, term in enumerate(ratio_sums(readings[0, edge], readings[1, edge])):
-                sums[row, edge] += term
-        steps_made += cursor.step
-        if steps_made > _LONGEST_CALL:
-            return run + 1
-    return len(found.steps)
+                job.sums[row, edge] += term
+    return end
 
 
 @inlined
 def _run_once(
-    model: Model, parameters: Parameters, rule: Updater, table: Table, job: _Job, found: Repeats,
-    run: int,
+    model: Model, parameters: Parameters, rule: Updater, table: Table, job: _Job, run: int,
+    is_plain: bool,
 ) -> int:  # fmt: skip
-    """Returns how many edges it has reached. Reading 0 is the total of the others."""
-    cursor, probe, readings = table.recorder.cursor[0], job.probe, job.readings
+    """Steps from one event to the next: a sample of the table, or an edge of the curve.
+
+    Returns how many edges it has reached. Reading 0 is the total of the others.
+    """
+    cursor, probe, readings, found = table.recorder.cursor[0], job.probe, job.readings, job.found
     last_step, two = min(job.steps, uint64(_LONGEST_RUN)), uint64(2)
     due, opening_episode = job.steps // two, job.episodes // two
     slot, samples, episodes_before, returns_before = due, 0, cursor.episodes, 0.0
     reached, edge, amount, count = 0, uint64(probe.edges[0]), 0.0, 0.0
-    forgotten_amount, forgotten_count = 0.0, 0.0
+    early_amount, early_count = 0.0, 0.0  # visits before the window, whose opening clears them
 
     while cursor.step < last_step and cursor.episodes < job.episodes:
         if cursor.step == due or cursor.episodes == opening_episode:
             if not samples:
                 if probe.pair != NONE:
-                    forgotten_amount, forgotten_count = _visits(table, probe.pair)
+                    early_amount, early_count = _visits(table, probe.pair)
                 _open_window(table, job)
                 episodes_before, returns_before = cursor.episodes, cursor.finished_returns
                 slot, opening_episode = cursor.step, _NEVER
@@ -193,34 +221,27 @@ def _run_once(
             last_episode = min(last_episode, edge)
         else:
             end = min(end, edge)
-        if parameters.decays:
-            take_steps(
-                model, parameters, rule, table, job.no_steps, end, last_episode, False, False
-            )
-        else:
-            take_steps(model, parameters, rule, table, job.no_steps, end, last_episode, False, True)
+        take_steps(model, parameters, rule, table, job.no_steps, end, last_episode, False, is_plain)
 
         if edge == (cursor.episodes if probe.in_episodes else cursor.step):
             amount_before, count_before, count = amount, count, float(edge)
             if probe.pair != NONE:
                 amount, count = _visits(table, probe.pair)
-                amount, count = amount + forgotten_amount, count + forgotten_count
+                amount, count = amount + early_amount, count + early_count
             elif len(probe.exact):
                 amount += (count - count_before) * _distance(table.q, probe.exact)
             else:
                 amount = cursor.finished_returns + cursor.episode_return
             reached += 1
-            readings[0, reached], readings[1, reached] = (
-                amount - amount_before,
-                count - count_before,
-            )
+            readings[0, reached] = amount - amount_before
+            readings[1, reached] = count - count_before
             edge = uint64(probe.edges[reached]) if reached < len(probe.edges) else _NEVER
 
     readings[0, 0], readings[1, 0] = amount, count
     found.steps[run], found.episodes[run] = cursor.step, cursor.episodes
     late_returns = cursor.finished_returns - returns_before
     found.mean_return[run] = late_returns / (cursor.episodes - episodes_before)
-    _close_window(table, job, found, run, samples)
+    _close_window(table, job, run, samples)
     return reached
 
 
@@ -260,9 +281,10 @@ def _take_sample(q: Floats, first_sample: Floats, offsets: Floats, squares: Floa
 
 
 @inlined
-def _close_window(table: Table, job: _Job, found: Repeats, run: int, samples: int) -> None:
+def _close_window(table: Table, job: _Job, run: int, samples: int) -> None:
     """Turns the sums into averages, in place."""
-    updates, mean, sigma = table.recorder.updates, found.mean[run], found.sigma[run]
+    updates, found = table.recorder.updates, job.found
+    mean, sigma = found.mean[run], found.sigma[run]
     for pair in range(len(mean)):
         offset = mean[pair] / samples
         mean[pair] = job.first_sample[pair] + offset

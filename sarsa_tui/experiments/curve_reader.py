@@ -19,7 +19,7 @@ def probe_for(curve: CurveKind, last: int, theory: Theory) -> Probe:
     return Probe(curve.edges(last), curve.in_episodes, curve.pair, exact)
 
 
-class CurveWatcher:
+class CurveReader:
     def __init__(self, run: Run, probe: Probe, theory: Theory) -> None:
         self._run, self._probe, self._solutions = run, probe, theory.solutions
         self._is_return = probe.pair == NONE and not len(probe.exact)
