@@ -17,6 +17,7 @@ from sarsa_tui.experiments.means import Means
 from sarsa_tui.experiments.plan import Plan, row_names
 from sarsa_tui.settings import Settings
 from sarsa_tui.theory.results import Theory
+from sarsa_tui.worlds.world import World
 
 # A point counts as settled while the states that are not have at most these shares of its steps
 # and of a figure's square. A rare state that is far off can outweigh all the others.
@@ -116,7 +117,7 @@ def make_point(plan: Plan, settings: Settings, theory: Theory, means: Means) -> 
         **figures,
         seeds=plan.seeds,
         judged_seeds=means["stable_share"].seeds,
-        verdict=_verdict(means),
+        verdict=_verdict(plan.world, means),
         settled=is_steady and is_small("settling_sigma"),
         shift_resolved=is_above_noise and is_small("settling_shift"),
         critical_eta=float(np.fmin.reduce(prediction.critical_eta)) if prediction else math.nan,
@@ -134,14 +135,16 @@ def _swept(settings: Settings) -> dict[str, Any]:
     return missing | {name: values[name] for name in ("eta", *row_names(settings))}
 
 
-def _verdict(means: Means) -> str | None:
-    """Flip shares are pooled over the seeds, so that one unlucky run among many does not decide."""
+def _verdict(world: World, means: Means) -> str | None:
+    """The seeds are pooled, as for the limit, so that one unlucky run does not decide."""
     if math.isnan(means["stable_share"]):  # η decays, or a run has diverged
         return None
-    flips = means.get("flips")
-    if flips and (flips.mean(flips.off_share) >= STABLE_FLIP_SHARE).any():
+    if not (flips := means.get("flips")):
+        return Verdict.SETTLING.word
+    if (flips.mean(flips.off_share) >= STABLE_FLIP_SHARE).any():
         return Verdict.UNSTABLE.word
-    return (Verdict.SETTLING if float(means["settling_share"]) else Verdict.STABLE).word
+    is_unjudged = (world.state_sum(means["visits"].value) > 0) & (flips.weight == 0)
+    return (Verdict.SETTLING if is_unjudged.any() else Verdict.STABLE).word
 
 
 def _shift(means: Means) -> tuple[float, float]:
