@@ -7,6 +7,8 @@ from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+SCRATCH_LENGTH = 256
+
 # What was marked since `jit` last looked, each with the name of its mark.
 marked: list[tuple[Callable[..., Any], str]] = []
 _preparing = Lock()
@@ -50,6 +52,23 @@ def dispatched(function: Function) -> Function:
     return function
 
 
+@inlined
 def either(condition: Any, yes: Any, no: Any) -> Any:
-    """For 64-bit numbers. Compiled, it has no branch that the processor could guess wrong."""
+    """For 64-bit numbers of one type. Compiled, it has no branch to be guessed wrong."""
     return yes if condition else no
+
+
+@inlined
+def rarely(condition: Any) -> Any:
+    """The condition. Compiled, the code that it guards is kept out of the way."""
+    return condition
+
+
+@inlined
+def prefetch(array: Any, index: Any) -> None:
+    """Compiled, it starts to load this entry into the processor's cache."""
+
+
+def scratch(dtype: Any) -> Any:
+    """SCRATCH_LENGTH unset numbers, which last until the compiled caller returns."""
+    raise NotImplementedError("only compiled code can call this")

@@ -8,18 +8,17 @@ from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any
 
-from llvmlite import ir
 from numba import njit
-from numba.extending import intrinsic, overload
+from numba.extending import overload
 
-from sarsa_tui.compiling import either
+from sarsa_tui.intrinsics import COMPILED_FORMS
 
 Function = Callable[..., Any]
 
 # Nothing compiled here allocates, so it can do without reference counts and their atomic updates.
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _PACKAGE = Path(__file__).parent
-_SHARED_SOURCES = ("jit.py", "agents/**/*.py", "learning/*.py")
+_SHARED_SOURCES = ("jit.py", "intrinsics.py", "agents/**/*.py", "learning/*.py")
 
 
 def cached(function: Function) -> Function:
@@ -57,23 +56,7 @@ def _register(function: Function, mark: str) -> None:
     def implementation(*types: Any, **_: Any) -> Function:
         if mark == "dispatched":
             return inspect.getattr_static(types[0].instance_class, function.__name__)
-        return function
+        return COMPILED_FORMS.get(function, function)
 
     options = _OPTIONS | {"forceinline": mark != "out of line"}
     overload(function, jit_options=options, strict=False)(implementation)
-
-
-@intrinsic
-def _select(typing: Any, condition: Any, yes: Any, no: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        as_integers = (builder.bitcast(value, ir.IntType(64)) for value in values[1:])
-        chosen = builder.select(values[0], *as_integers)
-        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
-        return builder.bitcast(chosen, values[1].type)
-
-    return yes(condition, yes, yes), emit
-
-
-@overload(either, jit_options=_OPTIONS | {"forceinline": True}, strict=False)
-def _either(condition: Any, yes: Any, no: Any) -> Function:
-    return lambda condition, yes, no: _select(condition, yes, no)

@@ -11,13 +11,13 @@ from sarsa_tui.arrays import Floats
 from sarsa_tui.compiling import either, inlined
 
 # One record for each state. Indices are unsigned, because numba checks every signed one for
-# counting from the end.
+# counting from the end. It takes 32 bytes, since the loop finds such a record with a mere shift.
 RANKING = np.dtype(
     [
-        ("first", "u4"),  # the state's first pair
-        ("count", "u4"),  # of its pairs
-        ("greedy", "u4"),  # the first pair with the top value
-        ("ties", "u4"),  # how many share that value; 0 until the state has been ranked
+        ("first", "u8"),  # the state's first pair
+        ("greedy", "u8"),  # the first pair with the top value
+        ("count", "u4"),  # of the state's pairs
+        ("ties", "u4"),  # how many share the top value; 0 until the state has been ranked
         ("ceiling", "f8"),  # no other value is higher; inf in a tie
     ],
     align=True,

@@ -8,7 +8,7 @@ from sarsa_tui.agents.bits import NOISE, Bits, Index, draw, scramble
 from sarsa_tui.agents.policy import Sampler, mixture, reweigh
 from sarsa_tui.agents.ranking import Ranking, pairs_of, rank, still_holds
 from sarsa_tui.arrays import Floats, Ints
-from sarsa_tui.compiling import dispatched, inlined
+from sarsa_tui.compiling import dispatched, inlined, rarely
 
 # A rule that can overshoot holds its values within this size, so that no figure overflows.
 DIVERGED = 1e118
@@ -63,7 +63,7 @@ def add(
     state = step.state if pair == step.pair else uint64(table.pair_state[pair])
     ranking, before, flipped = table.rankings[state], table.q[pair], False
     table.q[pair] = before + amount
-    if not still_holds(ranking, table.q, pair):
+    if rarely(not still_holds(ranking, table.q, pair)):
         was_greedy = ranking.greedy
         rank(ranking, table.q)
         flipped = record_ranking(table.recorder, step, state, ranking, was_greedy)

@@ -41,8 +41,9 @@ UPDATE = _record(
     restarts="?", before="f8", after="f8", eta="f8", weight="f8", reward="f8", discount="f8",
     next_value="f8", estimate="f8",
 )  # fmt: skip
-# One column of an alias table. Below the threshold the low halves apply, else the high halves.
-SLOT = _record(threshold="u8", outcomes="u8", next_states="u8")
+# One column of an alias table. Up to the threshold its own outcome applies, else its alias.
+# Its two rewards are at `rewards` and the next index in Model.reward, which most slots can share.
+SLOT = _record(threshold="u4", next_state="u4", alias_next_state="u4", rewards="u4")
 
 # Columns of Block.updates and Block.moments.
 VISITS, CHANGE, CHANGE_SQUARED = range(3)
@@ -55,8 +56,11 @@ class Model(NamedTuple):
     first_slot: Ints
     width: np.uint64  # the number of slots of every pair; 0 if they differ
     slots: Records
+    outcomes: Ints  # for each slot, its own and its alias; only the log needs them
     reward: Floats
-    noise: Floats  # empty if there is none, which saves a large world one cache miss a step
+    noise: Floats  # for each entry of `reward`; empty if there is none
+    only_start: np.uint64  # NONE if there are several
+    is_large: bool  # its tables do not fit the processor's cache
 
 
 class Parameters(NamedTuple):

@@ -3,15 +3,16 @@
 numba compiles it once for each combination of rule and policy that is used.
 """
 
-from numpy import uint64
+from numpy import float64, uint64
 
-from sarsa_tui.agents.bits import MOVE, NOISE, ONE, RESTART, Bits, Index, draw, scramble
+from sarsa_tui.agents.bits import MOVE, ONE, Bits, Index, draw, scramble
 from sarsa_tui.agents.policy import choose, reweigh
 from sarsa_tui.agents.ranking import rank
 from sarsa_tui.agents.rule import Updater, update
 from sarsa_tui.agents.table import Step, Table
-from sarsa_tui.compiling import entry, inlined, out_of_line
-from sarsa_tui.learning.draws import draw_outcome, draw_start, gaussian
+from sarsa_tui.compiling import entry, inlined, out_of_line, rarely, scratch
+from sarsa_tui.learning.chance import PLACE, Chance, draw_ahead
+from sarsa_tui.learning.draws import draw_outcome, draw_start, prefetch_slots
 from sarsa_tui.learning.layout import Block, Model, Parameters, Records, Stop
 from sarsa_tui.learning.recording import NONE, close_block, record_episode, record_step
 from sarsa_tui.learning.sampling import next_sample_step, take_sample
@@ -24,18 +25,25 @@ def take_steps(
 ) -> bool:  # fmt: skip
     """Up to the step `end`. Returns whether an episode's end or a flip stopped it before.
 
-    `is_plain` promises that nothing decays, is given or waits for a flip, and that all states have
-    as many actions. Passed as a constant, it lets the compiler drop the code for those.
+    `is_plain` promises that nothing decays, is given or waits for a flip. Passed as a constant, it
+    lets the compiler drop the code for those.
     """
-    recorder, cursor, key = table.recorder, table.recorder.cursor[0], scramble(parameters.seed)
+    recorder, cursor = table.recorder, table.recorder.cursor[0]
+    chance = Chance(scramble(parameters.seed), scratch(uint64), scratch(uint64), scratch(float64))
     number, state, pair = cursor.step, cursor.state, cursor.pair
-    episode_start, episode_return = number - cursor.episode_steps, cursor.episode_return
-    stopped = False
+    longest = parameters.max_steps - ONE
+    cut_at, episode_return = number - cursor.episode_steps + longest, cursor.episode_return
+    first, drawn_until, stopped = number, number, False
 
     while number < end and not stopped:
+        if rarely(number == drawn_until):  # ever further ahead, since the loop may stop soon
+            wanted = min(number - first + uint64(8), end - number)
+            drawn_until = draw_ahead(chance, number, wanted, len(model.noise) > 0)
+
         step = _act(
-            model, parameters, table, key, number, state, pair, episode_start, is_logged, is_plain
-        )
+            model, parameters, table, chance, number, state, pair, number >= cut_at, is_logged,
+            is_plain,
+        )  # fmt: skip
         if not is_plain and len(given):
             step = _as_given(given[uint64(len(given)) - (end - number)], table, step)
 
@@ -46,38 +54,38 @@ def take_steps(
         number, state, pair = number + ONE, step.next_state, step.next_pair
         if step.restarts:
             record_episode(recorder, episode_return)
-            episode_start, episode_return = number, 0.0
-            state, pair = _start(model, table, step.age, draw(key, step.number, RESTART))
+            cut_at, episode_return = number + longest, 0.0
+            state, pair = _start(model, table, step.age, chance.restart[step.number & PLACE])
             stopped = cursor.episodes == last_episode
         if not is_plain:
             stopped |= recorder.has_flipped[0]
 
     cursor.step, cursor.state, cursor.pair = number, state, pair
-    cursor.episode_steps, cursor.episode_return = number - episode_start, episode_return
+    cursor.episode_steps, cursor.episode_return = number + longest - cut_at, episode_return
     return stopped
 
 
 @inlined
 def _act(
-    model: Model, parameters: Parameters, table: Table, key: Bits, number: Index, state: Index,
-    pair: Index, episode_start: Index, is_logged: bool, is_plain: bool,
+    model: Model, parameters: Parameters, table: Table, chance: Chance, number: Index, state: Index,
+    pair: Index, is_cut: bool, is_logged: bool, is_plain: bool,
 ) -> Step:  # fmt: skip
     """Takes the chosen action, and chooses the next one before anything is learnt."""
-    age = 0.0 if is_plain else float(number - parameters.since)
-    bits = draw(key, number, MOVE)
-    outcome, next_state = draw_outcome(model, pair, bits)
-    reward = model.reward[outcome]
+    age, bits = 0.0 if is_plain else float(number - parameters.since), chance.move[number & PLACE]
+    outcome, next_state, which = draw_outcome(model, pair, bits)
+    reward = model.reward[which]
     if len(model.noise):
-        reward += model.noise[outcome] * gaussian(draw(key, number, NOISE))
+        reward += model.noise[which] * chance.noise[number & PLACE]
     ends, next_pair = next_state == NONE, uint64(len(table.q) - 1)
     if not ends:
+        if model.is_large:
+            prefetch_slots(model, next_state * table.actions)
         next_pair = choose(table.policy, table, table.rankings[next_state], age, bits)
-    restarts = ends or number - episode_start >= parameters.max_steps - ONE
     eta = parameters.eta / (1 + parameters.eta_decay * age)
     explores = is_logged and not ends and _explores(table, next_state, next_pair)
     return Step(
-        state, pair, reward, next_state, next_pair, ends, restarts,
-        eta, parameters.gamma, age, number, key, outcome, explores, is_logged,
+        state, pair, reward, next_state, next_pair, ends, ends or is_cut,
+        eta, parameters.gamma, age, number, chance.key, outcome, explores, is_logged,
     )  # fmt: skip
 
 
@@ -137,7 +145,7 @@ def advance(
     """
     prepare(model, parameters, table)
     cursor, stopped = table.recorder.cursor[0], False
-    is_plain = table.actions > 0 and not (parameters.decays or len(given) or stop.flip_in != NONE)
+    is_plain = not (parameters.decays or len(given) or stop.flip_in != NONE)
     while cursor.step < min(stop.step, uint64(block.end)) and not stopped:
         due = next_sample_step(block)
         end, is_logged = min(due, stop.step, uint64(block.end)), cursor.step >= stop.log_from

@@ -12,7 +12,7 @@ from sarsa_tui.agents.policy import Policy
 from sarsa_tui.agents.ranking import Ranking, nth_tied
 from sarsa_tui.agents.table import Table
 from sarsa_tui.arrays import Floats
-from sarsa_tui.compiling import either, inlined, out_of_line
+from sarsa_tui.compiling import either, inlined, rarely
 
 if TYPE_CHECKING:
     from sarsa_tui.settings import Settings
@@ -42,7 +42,7 @@ class EpsilonGreedy(NamedTuple):
     def choose(self, table: Table, ranking: Ranking, age: float, bits: Bits) -> Index:
         bits &= LOW_HALF
         explores = bits < uint64(_epsilon(self, age) * 2**32)
-        if ranking.ties > 1 or self.only_others:
+        if rarely(ranking.ties > 1 - self.only_others):
             return _choose_slowly(ranking, table.q, explores, self.only_others, scramble(bits))
         count = table.actions if table.actions else uint64(ranking.count)
         any_pair = uint64(ranking.first) + below((bits * GOLDEN) >> HALF_WIDTH, count)
@@ -63,7 +63,7 @@ def _epsilon(policy: EpsilonGreedy, age: float) -> float:
     return policy.epsilon / (1 + policy.decay * age)
 
 
-@out_of_line
+@inlined
 def _choose_slowly(
     ranking: Ranking, q: Floats, explores: Any, only_others: bool, bits: Bits
 ) -> Index:
