@@ -39,7 +39,9 @@ def _ziggurat() -> Floats:
     area = _TAIL * math.exp(-(_TAIL**2) / 2) + math.sqrt(math.pi / 2) * math.erfc(_TAIL / 2**0.5)
     widths = [area / math.exp(-(_TAIL**2) / 2), _TAIL]
     while len(widths) < 256:
-        widths.append(math.sqrt(-2 * math.log(area / widths[-1] + math.exp(-widths[-1] ** 2 / 2))))
+        widths.append(
+            math.sqrt(-2 * math.log(area / widths[-1] + math.exp(-(widths[-1] ** 2) / 2)))
+        )
     return np.array([*widths, 0])
 
 
