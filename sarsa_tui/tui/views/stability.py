@@ -14,7 +14,7 @@ from sarsa_tui.learning.window import joined
 from sarsa_tui.live.frame import Frame
 from sarsa_tui.live.selection import Selection
 from sarsa_tui.numbers import percent
-from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting
+from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting, span_width
 from sarsa_tui.tui.drawing.charts import draw_histogram, draw_marks
 from sarsa_tui.tui.drawing.plot import Axis, Plot
 from sarsa_tui.tui.labels import MARKS, state_label, verdict_ink
@@ -32,7 +32,7 @@ class StabilityView(View):
     TITLE = "Stability"
     DEFAULT_CSS = """
     StabilityView {
-        Note { height: 2; padding: 0 1; content-align: left middle; }
+        Note { height: 2; padding: 0 1; }
         Grid { grid-size: 2 2; grid-rows: 2fr 3fr; }
         Scatter { row-span: 2; }
     }
@@ -48,20 +48,23 @@ class StabilityView(View):
 
     def show(self, frame: Frame, selection: Selection) -> None:
         report, state = frame.report, selection.state
-        if self._shown == (shown := (report, frame.limit, state)):
+        if self._shown == (shown := (report, frame.limit, state, self.size)):
             return
         self._shown = shown
         for pane in self.query(Pane):
             pane.show(frame, selection)
-        self.query_one(Note).say(
+        why = [
             (f"State {state_label(frame.world, state)}: ", "strong bold"),
             (sentences.explain_verdict(report, state), verdict_ink(report.verdicts[state])),
-        )
+        ]
+        cost = f"\n{sentences.describe_cost(report)}"
+        self.query_one(Note).say(*why, cost if span_width(why) < self.size.width - 1 else "")
+
+    def on_resize(self) -> None:
+        self.show(self.frame, self.selection)
 
     def hint(self) -> str:
-        limit, cost = self.frame.limit, sentences.describe_cost(self.frame.report)
-        both = f"{limit.sentence} {cost}" if limit else cost
-        return limit.sentence if limit and len(both) > self.size.width - 2 else both
+        return self.frame.limit.sentence if self.frame.limit else ""
 
 
 class Scatter(Pane):
@@ -196,7 +199,7 @@ def draw_flips(pane: Pane, canvas: Canvas) -> None:
     holds = shares < STABLE_FLIP_SHARE
     draw_marks(plot, etas[holds], shares[holds], *_POINTS[Verdict.STABLE])
     draw_marks(plot, etas[~holds], shares[~holds], *_POINTS[Verdict.UNSTABLE])
-    plot.label(eta, y.high, "η now", "accent")
+    plot.label(eta, y.low, "η now", "accent")
     if (verdict := frame.report.verdicts[state]) in JUDGED:
         plot.label(eta, OFF.of(frame.report)[state], "●", _POINTS[verdict][1])
     return None
