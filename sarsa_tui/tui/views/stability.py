@@ -187,7 +187,8 @@ def draw_flips(pane: Pane, canvas: Canvas) -> None:
     foot = [("this state's limit: ", "dim"), (limit.of(state).brief, "strong")] if limit else []
     pane.set_titles([("Time off first place against η", "strong")], foot)
     if not limit or np.isnan(limit.flip_shares).all():
-        return canvas.notice(limit.sentence if limit and limit.finished else "Measuring the limit…")
+        why = limit.sentence if limit else "There is no limit to measure while ε decays."
+        return canvas.notice("Measuring the limit…" if frame.status.measuring else why)
     eta, y = frame.settings.eta, Axis(STABLE_FLIP_SHARE / 100, 1, True, percent)
     plot = Plot(canvas, Axis.around(limit.etas, eta, log=True), y)
     plot.band(eta, eta, y.low, y.high)

@@ -66,6 +66,10 @@ class SweepView(PagedView):
     def on_resize(self) -> None:
         is_roomy = self.size.width >= 120 and self.size.height >= 30
         self.set_class(is_roomy and self.sweep is not None, "-all-pages")
+        self.map.styles.max_height = None
+        if self.sweep and is_roomy:  # a whole number of lines for each row
+            rows = len(self.sweep.plan.rows)
+            self.map.styles.max_height = rows * max((self.size.height // 3 - 3) // rows, 1) + 3
 
     def on_unmount(self) -> None:
         self.action_cancel()
@@ -165,6 +169,8 @@ class SweepView(PagedView):
         self.action_cancel()
         self.sweep = sweep
         self._set_sweeping(sweep, True)
+        if plan.is_about_curve:
+            self.open_page("Curves")
         self.run_worker(run, thread=True)
 
     def _set_sweeping(self, sweep: Sweep, is_sweeping: bool) -> None:

@@ -19,9 +19,9 @@ from sarsa_tui.tui.widgets.table import Table, scrolled
 _NARROWEST_CELL = 7
 _TITLE = [("Stability map", "strong"), (" · the share of steps in stable states", "dim")]
 _LEGEND = [
-    ("✓ all stable", "stable"),
-    ("  ! not all", "unstable"),
-    ("  … not settled", "settling"),
+    ("✓ stable", "stable"),
+    ("  ! unstable", "unstable"),
+    ("  … settling", "settling"),
     ("  ┃ measured limit", "strong"),
 ]
 

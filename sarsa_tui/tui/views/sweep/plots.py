@@ -6,7 +6,7 @@ import numpy as np
 
 from sarsa_tui.experiments.curves import MeanCurve
 from sarsa_tui.experiments.laws import PowerLaw
-from sarsa_tui.experiments.results import spread
+from sarsa_tui.experiments.results import evenly_chosen
 from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting
 from sarsa_tui.tui.drawing.charts import draw_curves
 from sarsa_tui.tui.drawing.plot import Axis, Plot
@@ -25,7 +25,7 @@ def draw_law(map: StabilityMap, law: PowerLaw, pane: Pane, canvas: Canvas) -> No
     points, fit = results.along(row), results.fit(row, law)
     title = [(f"{law.title} against η", "strong"), (f" · {results.plan.label(row)}", "dim")]
     slopes = [(f"slope {fit}", "series0"), (f"  theory {law.power:g}", "theory")]
-    room = canvas.width - 2
+    room = canvas.width - 4
     pane.set_titles(first_fitting(room, title, title[:1]), first_fitting(room, slopes, slopes[:1]))
     if not points:
         return canvas.notice("No result yet.")
@@ -54,7 +54,7 @@ def draw_over_time(map: StabilityMap, pane: Pane, canvas: Canvas) -> None:
 
 def draw_against_eta(map: StabilityMap, pane: Pane, canvas: Canvas) -> None:
     plan, curves = map.results.plan, {}
-    for row in spread(list(plan.rows), SERIES, including=map.cell[0]):
+    for row in evenly_chosen(list(plan.rows), SERIES, including=map.cell[0]):
         points = [it for it in map.results.along(row) if np.isfinite(it.curve_mean)]
         etas, means = (
             np.array([it.eta for it in points]),
