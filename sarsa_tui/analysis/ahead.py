@@ -1,9 +1,9 @@
 """Sums over the states ahead of a pair, such as its lag: how long it takes to forget its past.
 
-A value remembers about 1/η of its own updates. It also inherits the lag of the values that it
+A value has a memory of about 1/η of its own updates. It also inherits the lag of the values that it
 learns from. In units of the window, with the window's counts:
 
-    lag(s,a) = 1/(η·updates) + γ·Σ P(s′|s,a)·π(a′|s′)·lag(s′,a′)
+    lag(s,a) = memory/updates + γ·Σ P(s′|s,a)·π(a′|s′)·lag(s′,a′)
 """
 
 from functools import lru_cache
@@ -24,9 +24,9 @@ _MOST_PRODUCTS = 10**7  # a large world is followed less far, so that its report
 _LEFT_OVER = 0.05  # of the discounted chance to be still under way, at which a sum is finished
 
 
-def lags(world: World, settings: Settings, measured: Measured) -> Floats:
+def lags(world: World, settings: Settings, measured: Measured, memory: Floats) -> Floats:
     """For each pair, in windows. One without updates counts as having had half of one."""
-    own = 1 / (settings.eta * np.maximum(measured.visits, 0.5))
+    own = memory / np.maximum(measured.visits, 0.5)
     shares = target_shares(world, settings, measured)
     return own + sum_ahead(world, settings.gamma, shares, world.state_sum(shares * own))
 

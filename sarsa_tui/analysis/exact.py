@@ -60,8 +60,9 @@ class Exact(HasQ):
 
     @property
     def pair_names(self) -> list[tuple[str, str]]:
-        states = enumerate(self.world.pair_state.tolist())
-        return [(self.world.state_names[state], self.world.action_name(x)) for x, state in states]
+        world = self.world
+        pairs = zip(world.pair_state.tolist(), world.pair_action.tolist(), strict=True)
+        return [(world.state_names[state], world.action_names[action]) for state, action in pairs]
 
     @property
     def ranked_by(self) -> Floats:

@@ -10,7 +10,7 @@ from typing import Any
 
 from sarsa_tui.analysis.curve import learning_curve
 from sarsa_tui.analysis.exact import Exact, require_report
-from sarsa_tui.analysis.serialise import rows
+from sarsa_tui.analysis.serialise import cells
 from sarsa_tui.errors import InputError
 from sarsa_tui.learning.opening import open_world
 from sarsa_tui.learning.run import Run
@@ -43,10 +43,11 @@ def sides_csv(tables: Mapping[str, Table]) -> str:
 
 def report_table(report: Exact) -> Table:
     """A row for each pair: its own figures, then those of its state."""
-    world, states = report.world, rows(report.states)
+    world, states = report.world, list(zip(*map(cells, report.states.values()), strict=True))
+    pairs = zip(report.pair_names, *map(cells, report.pairs.values()), strict=True)
     table = (
-        (world.state_names[state], world.action_name(pair), *own.values(), *states[state].values())
-        for pair, (state, own) in enumerate(zip(world.pair_state, rows(report.pairs), strict=True))
+        (*names, *own, *states[state])
+        for state, (names, *own) in zip(world.pair_state.tolist(), pairs, strict=True)
     )
     shared = (f"state_{name}" if name in report.pairs else name for name in report.states)
     return ("state", "action", *report.pairs, *shared), table

@@ -61,6 +61,8 @@ def measure(run: Run) -> Measured:
         world, blocks, weights, best, offsets, averages(layout.LEAD_SQUARED), weights @ within
     )
     lead_between = weights @ (deviations[:, best_of_pair] - deviations) ** 2
+    # Even without noise, a value stalls where rounding swallows its updates.
+    stall = 4 * np.spacing(np.abs(origin)) / run.settings.eta
     return Measured(
         steps=run.steps - window.start,
         samples=int(samples.sum()),
@@ -68,7 +70,7 @@ def measure(run: Run) -> Measured:
         update_mean=per_update[:, layout.CHANGE],
         update_rms=np.sqrt(per_update[:, layout.CHANGE_SQUARED]),
         mean=origin + mean,
-        mean_error=_batch_error(weights, deviations),
+        mean_error=np.maximum(_batch_error(weights, deviations), stall),
         sigma=np.sqrt(weights @ (within + deviations**2)),
         halves=origin + _halves(weights, means),
         greedy_share=weights @ averages(layout.GREEDY),

@@ -198,7 +198,7 @@ def _explain_wait(report: Report, state: int) -> str:
     verdicts, steps = report.verdicts, report.steps_to_verdict(state)
     if verdicts.wait[state] == Wait.UPDATES:
         pair = verdicts.rarest[state]
-        done, needed = count(report.measured.visits[pair]), count(verdicts.updates_needed)
+        done, needed = count(report.measured.visits[pair]), count(verdicts.updates_needed[state])
         reason = f"{done} of {needed} updates of {_action_name(report, pair)}"
     else:
         reason = _WAITS[Wait(verdicts.wait[state])]

@@ -1,6 +1,5 @@
 """Whether the policy held in each state during the window, or why it is too early to say."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
@@ -12,6 +11,7 @@ from sarsa_tui.agents.table import DIVERGED
 from sarsa_tui.analysis.ahead import lags
 from sarsa_tui.analysis.gaps import Gaps
 from sarsa_tui.analysis.measure import Measured, rounding
+from sarsa_tui.analysis.memory import memories
 from sarsa_tui.arrays import Bools, Floats, Ints
 from sarsa_tui.learning.run import Run
 from sarsa_tui.settings import Settings
@@ -19,6 +19,7 @@ from sarsa_tui.theory.results import Solution
 from sarsa_tui.worlds.world import World
 
 LONGEST_LAG = 1 / 6  # in windows
+_MEMORIES_NEEDED = 5  # of each pair, in the window
 _FEWEST_SAMPLES = 8
 # A large world is sampled rarely. Once a state has flipped, it takes this many samples to tell its
 # flip share from 1 %, unless several of them have caught it off already.
@@ -66,9 +67,10 @@ class Verdicts:
     # For each state:
     verdict: Ints
     wait: Ints
-    rarest: Ints  # the pair with the fewest updates, among those that are waited for
-    lag: Floats  # the longest among those, in windows; nan until Q° is known
-    updates_needed: int
+    rarest: Ints  # the pair that is furthest from the updates that it needs
+    updates_needed: Floats  # by that pair
+    lag: Floats  # the longest of the state's pairs, in windows; nan until Q° is known
+    # For the run:
     diverged: bool
 
     def __getitem__(self, state: int) -> Verdict:
@@ -90,15 +92,16 @@ def judge(
     solution: Solution | None,
     theory_pending: bool,
 ) -> Verdicts:
-    needed = math.ceil(5 / settings.eta - 1e-9)  # a value forgets its past in about 1/η updates
+    memory = memories(world, settings, solution)
+    needed = np.ceil(_MEMORIES_NEEDED * memory - 1e-9)
     awaited = settings.behaviour.explores(settings) | (measured.greedy_share > 0)
-    updates = np.where(awaited, measured.visits, np.inf)
-    rarest = world.best_pair(-updates)
+    progress = np.where(awaited, measured.visits / needed, np.inf)
+    rarest = world.best_pair(-progress)
     lag: Floats = np.full(world.n_states, np.nan)
     if measured.steps and not theory_pending:  # the first frame must not wait for scipy
-        lag = world.state_max(lags(world, settings, measured) * awaited)
+        lag = world.state_max(lags(world, settings, measured, memory) * awaited)
     waits = {
-        Wait.UPDATES: updates[rarest] < needed,
+        Wait.UPDATES: progress[rarest] < 1,
         Wait.SAMPLES: _too_few_samples(measured, gaps),
         Wait.LEAD_MOVES: _lead_moves(world, measured),
         Wait.VALUE_MOVES: _value_moves(measured, gaps),
@@ -116,7 +119,7 @@ def judge(
         Verdict.TIED: world.state_sum(gaps.leading) > 1,
     }
     verdict = first_that_applies(verdicts, Verdict.STABLE, world.n_states)
-    return Verdicts(verdict, wait, rarest, lag, needed, diverged)
+    return Verdicts(verdict, wait, rarest, needed[rarest], lag, diverged)
 
 
 def first_that_applies(cases: Mapping[Any, Any], otherwise: int, size: int) -> Ints:
