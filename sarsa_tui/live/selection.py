@@ -3,6 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
+
+from sarsa_tui.analysis.sentences import worst_first
+from sarsa_tui.analysis.verdicts import Verdict
 from sarsa_tui.live.frame import Frame
 
 
@@ -11,7 +15,9 @@ class Selection:
     state: int
     pair: int  # the chosen action, or else the state's best
     is_chosen: bool = False
-    follows: bool = True  # a single step selects what it has updated
+    follows: bool = (
+        True  # a step selects what it has updated, and a long run the least stable state
+    )
     cursor: tuple[int, int] | None = None  # the editor's cell, marked in the place of the state's
     colouring: str = "verdict"  # a figure's key
     show_means: bool = False  # ⟨Q⟩ and its route, in the place of Q and the agent's path
@@ -68,9 +74,12 @@ class Selection:
                 frame, self.cursor
             )
         has_stepped = frame.now.steps != before.now.steps
-        is_watched = frame.status.single_steps and not frame.status.running
-        if self.follows and has_stepped and is_watched and len(frame.latest_updates):
-            return self.with_pair(frame, int(frame.latest_updates[0]["pair"]), follows=True)
+        if self.follows and not frame.status.running and (has_stepped or before.status.running):
+            unstable = np.flatnonzero(frame.report.verdicts.among(Verdict.UNSTABLE))
+            if frame.status.single_steps and has_stepped and len(frame.latest_updates):
+                return self.with_pair(frame, int(frame.latest_updates[0]["pair"]), follows=True)
+            if not frame.status.single_steps and len(unstable):
+                return self._at_best(frame, int(worst_first(frame.report, unstable)[0]))
         if not self.is_chosen or (self.follows and frame.status.running):
             return self._at_best(frame, self.state)
         return self

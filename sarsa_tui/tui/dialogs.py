@@ -5,10 +5,12 @@ from typing import Generic, NamedTuple, Self, TypeVar
 
 from textual import events, on
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.containers import Container, VerticalScroll
 from textual.message import Message
 from textual.screen import ModalScreen
 from textual.suggester import SuggestFromList
+from textual.widget import Widget
 from textual.widgets import Input, Label, OptionList, Static
 
 from sarsa_tui.errors import InputError
@@ -20,11 +22,17 @@ Afterwards = Message | Callable[[], object] | None  # a message is for the main 
 Item = TypeVar("Item")
 
 
+def field_keys(**actions: str) -> list[BindingType]:
+    """Keys that a focused text field would otherwise take for scrolling."""
+    return [Binding(key, action, priority=True) for key, action in actions.items()]
+
+
 class Dialog(ModalScreen[None]):
     """A titled box that esc closes."""
 
     AUTO_FOCUS = ""  # it would come after keys that are typed ahead, and select their text
     BINDINGS = [("escape", "close")]
+    box_class: type[Widget] = Container
     heading = ""
     keys = "enter accepts · esc cancels"
 
@@ -32,11 +40,9 @@ class Dialog(ModalScreen[None]):
         yield from ()
 
     def compose(self) -> ComposeResult:
-        with VerticalScroll(classes="dialog", can_focus=False) as box:
-            box.border_title, box.border_subtitle = (
-                content((self.heading, "strong bold")),
-                content((self.keys, "dim")),
-            )
+        with self.box_class(classes="dialog") as box:
+            box.border_title = content((self.heading, "strong bold"))
+            box.border_subtitle = content((self.keys, "dim"))
             yield from self.content()
             yield Static(classes="problem")
 
@@ -77,12 +83,7 @@ def raise_again(error: Exception) -> None:
 class Search(Dialog, Generic[Item]):
     """A text field, which keeps the focus, and a list that follows what is typed."""
 
-    BINDINGS = [
-        ("up", "move(-1)"),
-        ("down", "move(1)"),
-        ("pageup", "move(-10)"),
-        ("pagedown", "move(10)"),
-    ]
+    BINDINGS = field_keys(up="move(-1)", down="move(1)", pageup="move(-10)", pagedown="move(10)")
     keys = "↑↓ choose · enter accepts · esc cancels"
     placeholder = ""
 
@@ -96,6 +97,13 @@ class Search(Dialog, Generic[Item]):
     def find(self, typed: str) -> list[tuple[str, Item]]:
         """Each item with its label."""
         raise NotImplementedError
+
+    def best_row(self, typed: str) -> int:
+        return 0
+
+    @property
+    def choice(self) -> Item:
+        return self.choices[self.list.highlighted or 0]
 
     def choose(self, choice: Item) -> None:
         raise NotImplementedError
@@ -115,7 +123,7 @@ class Search(Dialog, Generic[Item]):
             found = self.find(self._typed)
             self.choices = [item for _, item in found]
             self.list.set_options(content(label) for label, _ in found)
-            self.list.highlighted = 0
+            self.list.highlighted = self.best_row(self._typed)
         self.choice_changed()
 
     def action_move(self, rows: int) -> None:
@@ -126,23 +134,13 @@ class Search(Dialog, Generic[Item]):
     @on(OptionList.OptionSelected)
     def _submit(self) -> None:
         if self.choices:
-            self.choose(self.choices[self.list.highlighted or 0])
-
-
-def plain_list(labels: Iterable[str]) -> OptionList:
-    """It leaves the focus to a text field."""
-    options = OptionList(*map(content, labels), compact=True)
-    options.can_focus, options.highlighted = False, 0
-    return options
+            self.choose(self.choice)
 
 
 class Reading(Dialog):
     """Only text, which the arrows scroll."""
 
-    def on_mount(self) -> None:
-        box = self.query_one(VerticalScroll)
-        box.can_focus = True
-        self.set_focus(box)
+    box_class = VerticalScroll
 
 
 class Prompt(Dialog):
@@ -189,7 +187,7 @@ class Field(NamedTuple):
 class Form(Dialog):
     """Asks for several values. With the class `wide`, the asides go under the fields."""
 
-    BINDINGS = [("down", "app.focus_next"), ("up", "app.focus_previous")]
+    BINDINGS = field_keys(down="app.focus_next", up="app.focus_previous")
     keys = "↑↓ move · enter accepts · esc cancels"
 
     def __init__(

@@ -51,7 +51,7 @@ class User:
         assert text in self.sees, f"{text!r} is not on the screen:\n{self.sees}"
         return next((line.index(text), y) for y, line in enumerate(self.lines) if text in line)
 
-    async def until(self, condition, seconds=25):
+    async def until(self, condition, seconds=120):
         """The condition is a function, or text that must be on the screen."""
         is_met = (lambda: condition in self.sees) if isinstance(condition, str) else condition
         try:

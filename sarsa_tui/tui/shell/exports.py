@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-from textual import events
 from textual.app import ComposeResult
 from textual.widgets import Static
 
@@ -14,6 +13,8 @@ from sarsa_tui.errors import InputError
 from sarsa_tui.learning.run import Run
 from sarsa_tui.live.frame import Frame
 from sarsa_tui.live.solver import THEORY_BUDGET
+from sarsa_tui.live.worker import in_background
+from sarsa_tui.plots import FIGURES
 from sarsa_tui.theory.compute import compute_theory
 from sarsa_tui.tui.labels import state_label
 from sarsa_tui.tui.shell.write_dialog import Target, WriteDialog
@@ -47,41 +48,40 @@ class Export(WriteDialog):
 
     def on_mount(self) -> None:
         if self._run:  # on a thread, because it reads the world again
-            self.run_worker(partial(self._find_command, self._run), thread=True)
+            in_background(partial(self._find_command, self._run))
 
     def _find_command(self, run: Run) -> None:
         try:
             text = f"This command reproduces the run:\n{_command(run).strip()}"
         except InputError as error:
             text = str(error)
-        self.post_message(events.Callback(partial(self._command.update, content(text))))
+        self.call_later(self._command.update, content(text))
 
 
 def _run_outputs(frame: Frame, state: int) -> list[Output]:
-    from sarsa_tui.plots.limit import draw_limit
-    from sarsa_tui.plots.run import PANELS, draw_report
+    run, name = frame.report.run, frame.world.state_names[state]
 
-    run, world = frame.report.run, frame.world
+    def report() -> Report:
+        """With its theory, even if the screen is still waiting for that."""
+        return make_report(run, compute_theory(run.world, run.settings, steps=THEORY_BUDGET))
 
-    def figure(panel: str | None) -> Any:
-        return draw_report(_report(run), panel, world.state_names[state])
+    def figure(key: str | None) -> Any:
+        return report().plot(key, name)
 
-    history = f"Q in {state_label(world, state)} over time as CSV"
+    history = f"Q in {state_label(frame.world, state)} over time as CSV"
     outputs = [
-        Output("The report as CSV", "-report.csv", lambda: export.to_csv(_report(run))),
-        Output("The report as JSON", "-report.json", lambda: to_json(_report(run)) + "\n"),
+        Output(
+            "The Q-table and its figures as CSV", "-report.csv", lambda: export.to_csv(report())
+        ),
+        Output("The report as JSON", "-report.json", lambda: to_json(report()) + "\n"),
         Output("The learning curve as CSV", "-curve.csv", partial(export.curve_csv, run)),
         Output(history, "-history.csv", partial(export.history_csv, run, state)),
-        Output("Figure: all four below (PNG, SVG or PDF)", ".png", partial(figure, None)),
-        *(
-            Output(f"Figure: {it}", f"-{key}.png", partial(figure, key))
-            for key, it in PANELS.items()
-        ),
+        Output("Figure: the next four in one (PNG, SVG or PDF)", ".png", partial(figure, None)),
     ]
-    if limit := frame.limit:
-        outputs.append(
-            Output("Figure: the stability limit", "-limit.png", lambda: draw_limit(limit))
-        )
+    for key, title in FIGURES.items():
+        outputs.append(Output(f"Figure: {title}", f"-{key}.png", partial(figure, key)))
+    if frame.limit:
+        outputs.append(Output("Figure: The stability limit", "-limit.png", frame.limit.plot))
     return [*outputs, Output("The command below as text", "-command.txt", partial(_command, run))]
 
 
@@ -90,8 +90,3 @@ def _command(run: Run) -> str:
         return export.command_line(run) + "\n"
     except InputError as error:
         raise InputError(f"No command reproduces the run: {error}. S saves it as it is.") from None
-
-
-def _report(run: Run) -> Report:
-    """With its theory, even if the screen is still waiting for that."""
-    return make_report(run, compute_theory(run.world, run.settings, steps=THEORY_BUDGET))

@@ -31,7 +31,7 @@ class Keys(Footer):
     def _fitting(self) -> dict[str, str]:
         listed = {key: it for key, it in self.screen.active_bindings.items() if it.binding.show}
         listed = {key: it for key, it in listed.items() if it.binding.description}
-        room, fitting, actions = self.app.size.width + 1, set(), set()
+        room, fitting, actions = self.app.size.width, set(), set()
         for key in sorted(listed, key=lambda key: self._rank(key, listed[key])):
             binding = listed[key].binding
             width = len(self.app.get_key_display(binding)) + len(binding.description) + 3

@@ -31,7 +31,7 @@ KEYS = {
     "Change": [
         key("[", "do('nudge_eta', False)", "Lower η, the learning rate", "η", "[ ]"),
         key("]", "do('nudge_eta', True)", "Raise η, the learning rate"),
-        key("k", "stable_eta", "Lower η under the measured limit", "stable η"),
+        key("k", "do('stable_eta')", "Lower η under the measured limit", "stable η"),
         key("comma", "do('nudge_policy', False)", "Lower the policy's ε, β or ω"),
         key(".", "do('nudge_policy', True)", "Raise the policy's ε, β or ω"),
         key("m", "do('next_policy')", "Next policy"),

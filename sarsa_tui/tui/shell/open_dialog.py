@@ -73,4 +73,4 @@ class Open(Search[str]):
 
     def _request(self) -> tuple[str, dict[str, str]]:
         options = {name: it.value for name, it in self._fields.items() if it.value.strip()}
-        return self.choices[self.list.highlighted or 0], options
+        return self.choice, options

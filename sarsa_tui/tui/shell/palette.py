@@ -43,10 +43,8 @@ class Palette(Search[Afterwards]):
         for name in RULES:
             yield f"{'':11}Use the rule {rule_named(name).title}", Do("change", {"algorithm": name})
         for name in POLICIES:
-            yield (
-                f"{'':11}Use the policy {policy_named(name).title}",
-                Do("change", {"policy": name}),
-            )
+            title = policy_named(name).title
+            yield f"{'':11}Use the policy {title}", Do("change", {"policy": name})
 
 
 def _searched(text: str) -> str:

@@ -33,10 +33,8 @@ class MainScreen(Stage, inherit_bindings=False):
             self.action_do(name, *arguments)
 
     def action_for_state(self, name: str) -> None:
+        self.select(replace(self.selection, follows=False))
         self.action_in_lab(name, self.selection.state)
-
-    def action_stable_eta(self) -> None:
-        self.action_do("stable_eta")
 
     async def action_start_run(self, world: World, settings: Settings) -> None:
         if world is self.session.frame.world:  # no edit is dropped

@@ -52,7 +52,7 @@ class Stage(Screen[None], inherit_bindings=False):
         self._views: dict[str, View] = {}
         self.view = self._build(next(iter(VIEWS)))
         self._opening, self._watch = opening, watch.FileWatch()
-        self._notice = Say(said) if (said := announcement(run)) else None
+        self._notice = Say(said) if not run.steps and (said := announcement(run)) else None
         self._header, self._hint = Header(self.frame), Note(id="hint")
         self._tabs = Tabs(*(Tab(f"{n} {it}", id=it) for n, it in enumerate(VIEWS, 1)))
         self._tabs.can_focus = False

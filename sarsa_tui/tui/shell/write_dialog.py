@@ -5,18 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-from textual.app import ComposeResult
-from textual.widgets import Input, OptionList
-
 from sarsa_tui.errors import InputError
 from sarsa_tui.files import refuse_to_overwrite
 from sarsa_tui.live.describe import file_stem
-from sarsa_tui.tui.dialogs import Confirm, Dialog, plain_list
+from sarsa_tui.plots.saving import FORMATS
+from sarsa_tui.tui.dialogs import Confirm, Search
 from sarsa_tui.tui.messages import Ask, Do
 from sarsa_tui.worlds.bundled import FOLDER
 from sarsa_tui.worlds.world import World
-
-_FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 class Target(NamedTuple):
@@ -26,49 +22,45 @@ class Target(NamedTuple):
 
     def suits(self, suffix: str) -> bool:
         is_figure = self.ending.endswith((".png", ".pdf"))
-        return suffix in _FIGURE_SUFFIXES if is_figure else self.ending.endswith(suffix)
+        return suffix in FORMATS if is_figure else self.ending.endswith(suffix)
 
 
-class WriteDialog(Dialog):
-    DEFAULT_CSS = "WriteDialog Input { margin: 1 0; }"
-    BINDINGS = [("down,tab", "move(1)"), ("up,shift+tab", "move(-1)")]
+class WriteDialog(Search[Target]):
+    """The list is fixed, and the field holds the file's name."""
+
     keys = "↑↓ choose · enter writes · esc cancels"
 
     def __init__(self, heading: str, world: World, targets: Sequence[Target]) -> None:
         super().__init__()
-        self.heading, self._targets, self._chosen = heading, targets, 0
+        self.heading, self._targets, self._target = heading, targets, targets[0]
         folder = f"~{os.sep}" if FOLDER.samefile(os.curdir) else ""  # not among the bundled worlds
-        self._path = Input(folder + file_stem(world) + targets[0].ending, compact=True)
-        self._list = plain_list(it.label for it in targets)
+        self.query_field.value = folder + file_stem(world) + targets[0].ending
 
-    def content(self) -> ComposeResult:
-        yield from (self._list, self._path)
+    def find(self, typed: str) -> list[tuple[str, Target]]:
+        return [(it.label, it) for it in self._targets]
 
-    def action_move(self, by: int) -> None:
-        """A name that the user typed stays, apart from its ending."""
-        old, typed = self._targets[self._chosen], self._path.value
-        self._list.highlighted = self._chosen = (self._chosen + by) % len(self._targets)
-        ending = old.ending if typed.endswith(old.ending) else PurePath(typed).suffix
-        self._path.value = typed.removesuffix(ending) + self._targets[self._chosen].ending
-        self._path.select_all()
-
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.action_move(event.option_index - self._chosen)
-
-    def on_input_changed(self) -> None:
+    def best_row(self, typed: str) -> int:
         """A typed ending, such as .toml, chooses what is written."""
-        suffix = PurePath(self._path.value.strip()).suffix.lower()
-        fitting = [n for n, it in enumerate(self._targets) if suffix and it.suits(suffix)]
-        exact = [n for n in fitting if self._targets[n].ending.endswith(suffix)]
-        if fitting and self._chosen not in fitting:
-            self._list.highlighted = self._chosen = (exact or fitting)[0]
+        suffix = PurePath(typed.strip()).suffix.lower()
+        fitting = (it for it in (self._target, *self._targets) if it.suits(suffix))
+        self._target = next(fitting, self._target)
+        return self._targets.index(self._target)
 
-    def on_input_submitted(self) -> None:
-        self.on_input_changed()
+    def choice_changed(self) -> None:
+        """A name that the user typed stays, apart from its ending."""
+        old, typed = self._target, self.query_field.value
+        if self.choice is not old:
+            ending = old.ending if typed.endswith(old.ending) else PurePath(typed).suffix
+            self._target = self.choice
+            self.query_field.value = typed.removesuffix(ending) + self._target.ending
+            self.query_field.select_all()
+
+    def choose(self, choice: Target) -> None:
+        self.choice_changed()
         self.attempt(self._accept)
 
     def _accept(self) -> Do | Ask:
-        typed, command = self._path.value.strip(), self._targets[self._chosen].command
+        typed, command = self.query_field.value.strip(), self._target.command
         path = Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's would raise on ~draft.csv)
         if typed.endswith(("/", os.sep)) or os.path.isdir(path):  # noqa: PTH112
             raise InputError("give the name of a file, not a folder")

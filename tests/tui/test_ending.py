@@ -1,0 +1,54 @@
+"""The real process, in a pseudo-terminal."""
+
+import signal
+import sys
+
+import pytest
+
+import sarsa_tui
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+
+APP = """
+import os, signal, sarsa_tui
+from sarsa_tui.tui.app import SarsaApp
+from sarsa_tui.tui.launch import launch
+
+def fail(*_):
+    raise RuntimeError("on purpose")
+
+run = sarsa_tui.open_run("cliff")
+run.advance(123)
+app = SarsaApp(run, measures_limit=False)
+app.main.session.start = lambda start=app.main.session.start: (start(), {ending})
+launch(app)
+"""
+
+
+@pytest.mark.parametrize(
+    ("ending", "status"),
+    [
+        ("app.main.call_later(fail)", 1),
+        ("app.main.session.submit(fail)", 1),
+        ("os.kill(os.getpid(), signal.SIGTERM)", 128 + signal.SIGTERM),
+    ],
+)
+def test_whatever_ends_the_app_the_run_is_saved(folder, ending, status):
+    from tests.benchmarks.terminal import in_terminal
+
+    with in_terminal("-c", APP.format(ending=ending)) as (process, output):
+        said = b"".join(output).decode(errors="replace")
+        assert process.wait() == status
+    assert f"The run is saved as {folder / 'cliff-rescued.sarsa'}" in said
+    assert status > 1 or "on purpose" in said
+    assert sarsa_tui.open_run("cliff-rescued.sarsa").steps == 123
+
+
+def test_ctrl_z_gives_the_terminal_back_and_stops_the_process(folder):
+    from tests.benchmarks.terminal import in_terminal
+
+    # A process without a shell's job control ignores the signal, so it reports it instead.
+    ending = "signal.signal(signal.SIGTSTP, lambda *_: os._exit(7)), app.simulate_key('ctrl+z')"
+    with in_terminal("-c", APP.format(ending=ending)) as (process, output):
+        assert b"\x1b[?1049l" in b"".join(output)
+        assert process.wait() == 7
