@@ -16,7 +16,7 @@ class Selection:
     pair: int  # the chosen action, or else the state's best
     is_chosen: bool = False
     follows: bool = (
-        True  # a step selects what it has updated, and a long run the least stable state
+        True  # a step selects what it updated; a long run, the least stable state
     )
     cursor: tuple[int, int] | None = None  # the editor's cell, marked in the place of the state's
     colouring: str = "verdict"  # a figure's key

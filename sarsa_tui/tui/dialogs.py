@@ -185,7 +185,7 @@ class Field(NamedTuple):
 
 
 class Form(Dialog):
-    """Asks for several values. With the class `wide`, the asides go under the fields."""
+    """Asks for several values. With the class `wide`, only the focused field shows its aside."""
 
     BINDINGS = field_keys(down="app.focus_next", up="app.focus_previous")
     keys = "↑↓ move · enter accepts · esc cancels"
@@ -207,20 +207,17 @@ class Form(Dialog):
             for name, field in self._fields.items():
                 yield Label(field.label)
                 yield self._inputs[name]
-                if self.has_class("wide"):
-                    yield Label()
                 yield Label(field.aside, classes="aside", markup=False)
-
-        if any(field.words for field in self._fields.values()):
-            yield self._words
+        yield self._words
 
     def on_mount(self, event: events.Mount) -> None:
         event.prevent_default()
         self.set_focus(self._inputs[self.first])
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        words = self._fields[event.widget.name or self.first].words
-        self._words.update(f"One of: {', '.join(words)}. → completes it." if words else "")
+        field = self._fields[event.widget.name or self.first]
+        choices = f" One of: {', '.join(field.words)}." if field.words else ""
+        self._words.update(field.aside + choices)
 
     def on_input_submitted(self) -> None:
         texts = {name: field.value.strip() for name, field in self._inputs.items()}

@@ -81,7 +81,7 @@ def test_restarting_the_window():
 def test_a_new_seed_starts_a_new_run():
     with started() as lab:
         lab.do("steps", 1)
-        lab.do("apply_settings", lab.run.settings.changed({"seed": 7}))
+        lab.do("apply_settings", {"seed": "7"})
         lab.do("steps", 100)
         assert np.array_equal(lab.run.q, sarsa_tui.run("slippery-4x3", steps=100, seed=7).run.q)
 

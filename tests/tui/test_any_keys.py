@@ -36,7 +36,7 @@ async def mash(seed, presses, keys=ANY):
             if chance.random() < 0.3:
                 await user.pilot.resize_terminal(*chance.choice(SIZES))
             if chance.random() < 0.5:
-                await user.pilot.click(offset=[chance.randrange(it - 1) for it in app.size])
+                await user.pilot.click(offset=tuple(chance.randrange(it - 1) for it in app.size))
         await user.tap(*["escape"] * 4)
         for session in filter(None, (user.main.session, user.main.comparison)):
             session.submit(job("change", {"epsilon_decay": 1}))  # which ends the limit's search

@@ -1,5 +1,6 @@
 """The real process, in a pseudo-terminal."""
 
+import os
 import signal
 import sys
 
@@ -47,8 +48,9 @@ def test_whatever_ends_the_app_the_run_is_saved(folder, ending, status):
 def test_ctrl_z_gives_the_terminal_back_and_stops_the_process(folder):
     from tests.benchmarks.terminal import in_terminal
 
-    # A process without a shell's job control ignores the signal, so it reports it instead.
-    ending = "signal.signal(signal.SIGTSTP, lambda *_: os._exit(7)), app.simulate_key('ctrl+z')"
-    with in_terminal("-c", APP.format(ending=ending)) as (process, output):
-        assert b"\x1b[?1049l" in b"".join(output)
-        assert process.wait() == 7
+    script = APP.format(ending="app.simulate_key('ctrl+z')")
+    with in_terminal("-c", script) as (process, output):
+        assert any(b"\x1b[?1049l" in chunk for chunk in output)  # leaves the app's screen
+        assert os.WIFSTOPPED(os.waitpid(process.pid, os.WUNTRACED)[1])
+        process.send_signal(signal.SIGCONT)
+        assert any(b"Cliff walking" in chunk for chunk in output)

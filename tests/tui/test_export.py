@@ -42,6 +42,7 @@ async def test_it_shows_the_command_or_why_there_is_none():
             ("]", "changed by hand"),
             (["r", "E", "up", "w", "escape"], "the world was edited"),
         ):
-            await user.press(*keys, "X")
+            await user.press(*keys)
+            await user.press("X")
             await user.until(said)
             await user.press("escape")

@@ -9,7 +9,7 @@ from sarsa_tui.agents.rules import RULES
 from sarsa_tui.errors import InputError
 from sarsa_tui.live.session import Session
 from sarsa_tui.numbers import ladder, short
-from sarsa_tui.settings import DECLARATIONS, Settings
+from sarsa_tui.settings import DECLARATIONS
 
 _RUNGS = {"eta": ladder(-6, 0), "epsilon": [0, *ladder(-3, 0)]}
 _OTHER_RUNGS = [0, *ladder(-2, 4)]
@@ -61,8 +61,8 @@ def stable_eta(session: Session) -> str:
     return limit.safe_sentence
 
 
-def apply_settings(session: Session, settings: Settings) -> str | None:
-    old = session.run.settings
+def apply_settings(session: Session, changes: Mapping[str, Any]) -> str | None:
+    old, settings = session.run.settings, session.run.settings.changed(changes)
     if (settings.seed, settings.q0) == (old.seed, old.q0):
         return session.run.change(settings)
     session.restart(session.run.world, settings)

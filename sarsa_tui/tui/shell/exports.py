@@ -71,7 +71,7 @@ def _run_outputs(frame: Frame, state: int) -> list[Output]:
     history = f"Q in {state_label(frame.world, state)} over time as CSV"
     outputs = [
         Output(
-            "The Q-table and its figures as CSV", "-report.csv", lambda: export.to_csv(report())
+            "The Q-table and report as CSV", "-report.csv", lambda: export.to_csv(report())
         ),
         Output("The report as JSON", "-report.json", lambda: to_json(report()) + "\n"),
         Output("The learning curve as CSV", "-curve.csv", partial(export.curve_csv, run)),

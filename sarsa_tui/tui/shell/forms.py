@@ -13,16 +13,16 @@ from sarsa_tui.worlds.world import World
 
 
 def settings_form(
-    heading: str, world: World, settings: Settings, accept: Callable[[Settings], object]
+    heading: str, world: World, settings: Settings, accept: Callable[[dict[str, str]], object]
 ) -> Form:
-    """The settings of other rules and policies come last."""
+    """`accept` gets what was changed. The settings of other rules and policies come last."""
     names = dict.fromkeys([*settings.in_use, *DECLARATIONS])
     fields = {name: Field.declared(DECLARATIONS[name], getattr(settings, name)) for name in names}
 
     def parsed(texts: dict[str, str]) -> Afterwards:
-        new = settings.changed({k: text for k, text in texts.items() if text != fields[k].text})
-        world.start_for(new)  # refuses a start that is no state
-        return partial(accept, new)
+        changes = {name: text for name, text in texts.items() if text != fields[name].text}
+        world.start_for(settings.changed(changes))  # refuses what is not valid
+        return partial(accept, changes)
 
     return Form(heading, fields, parsed)
 

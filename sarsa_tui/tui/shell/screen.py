@@ -126,9 +126,12 @@ class MainScreen(Stage, inherit_bindings=False):
         self.app.push_screen(form)
 
     def action_edit_side(self, side: int) -> None:
-        assert self.comparison
-        heading, settings = f"Side {'AB'[side]} (both start again)", self.comparison.sides[side]
-        apply = partial(self.comparison.set_side, side)
+        def apply(changes: dict[str, str]) -> None:
+            comparison.set_side(side, settings.changed(changes))
+
+        comparison = self.comparison
+        assert comparison
+        heading, settings = f"Side {'AB'[side]} (both start again)", comparison.sides[side]
         self.app.push_screen(forms.settings_form(heading, self.frame.world, settings, apply))
 
     def action_open(self) -> None:
