@@ -1,5 +1,7 @@
 """`sarsa-tui worlds`, `new` and `convert`."""
 
+import os
+import shlex
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,6 +10,7 @@ import click
 
 from sarsa_tui.cli.help import Command
 from sarsa_tui.cli.options import force_option, world_options
+from sarsa_tui.errors import InputError
 
 
 @click.command(cls=Command)
@@ -24,15 +27,16 @@ def worlds() -> None:
 
 @click.command(cls=Command)
 @click.argument("target", metavar="FILE", type=click.Path(path_type=Path))
-@force_option
-def new(target: Path, force: bool) -> None:
+def new(target: Path) -> None:
     """Write a short, commented world to start from."""
-    from sarsa_tui.files import refuse_to_overwrite, write_atomically
+    from sarsa_tui.files import write_atomically
     from sarsa_tui.worlds.bundled import TEMPLATE
 
-    refuse_to_overwrite(target, force)
-    write_atomically(target, TEMPLATE.read_text(encoding="utf-8"), overwrite=force)
-    click.echo(f"Wrote {click.format_filename(target)}. Edit it, and open it with sarsa-tui.")
+    if os.path.lexists(target := target if target.suffix else Path(f"{target}.toml")):
+        raise InputError(f"{target} exists; choose another name")
+    write_atomically(target, TEMPLATE.read_text(encoding="utf-8"), overwrite=False)
+    name = click.format_filename(target)
+    click.echo(f"Wrote {name}. Edit it, and open it with: sarsa-tui {shlex.quote(name)}")
 
 
 @click.command(cls=Command)

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from unicodedata import normalize
 
 import numpy as np
 
@@ -28,10 +29,17 @@ def find_actions(world: World, names: Sequence[str]) -> Ints:
 
 def refuse_near_twins(names: Sequence[str]) -> None:
     """Without a world to ask, 'Right' and 'right' may be one name or two."""
+    if twins := twins_by(_plain, names):
+        raise InputError(f"'{twins[0]}' and '{twins[1]}' may be the same; spell them alike")
+
+
+def twins_by(simplified: Callable[[str], str], names: Sequence[str]) -> tuple[str, str] | None:
+    """The first two names that differ, but are equal once they are simplified."""
     seen: dict[str, str] = {}
     for name in names:
-        if (twin := seen.setdefault(_plain(name), name)) != name:
-            raise InputError(f"'{twin}' and '{name}' may be the same; spell them alike")
+        if (twin := seen.setdefault(simplified(name), name)) != name:
+            return twin, name
+    return None
 
 
 def _find(names: Sequence[str], exact: Mapping[str, int], nicknames: Mapping[str, int]) -> Ints:
@@ -45,7 +53,7 @@ def _find(names: Sequence[str], exact: Mapping[str, int], nicknames: Mapping[str
 
 def _plain(name: str) -> str:
     """'(0, 1)' is '0,1', and 'Up-Right' is 'upright'."""
-    name = re.sub(r"(?<=\d)\s+(?=\d)", ",", name.casefold())
+    name = re.sub(r"(?<=\d)\s+(?=\d)", ",", normalize("NFKC", name).casefold())
     return re.sub(r"[\s()\[\]]|(?<=[^\W\d])[-_](?=[^\W\d])", "", name)
 
 

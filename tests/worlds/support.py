@@ -1,9 +1,11 @@
 """Independent arithmetic on worlds, and writers of every format, for the tests and benchmarks."""
 
 import io
+import json
 from collections import Counter
 
 import numpy as np
+from scipy.io import savemat
 
 
 def optimal(world, gamma=None):
@@ -74,10 +76,37 @@ def _lines(head, pattern, rows, tail=""):
     return (head.format(**sizes) + body + tail).encode()
 
 
-def npz(**arrays):
+def nested(rows):
+    """As Gymnasium's table P."""
+    table = {}
+    for state, action, following, chance, reward in rows:
+        outcome = (chance, following, reward, False)
+        table.setdefault(state, {}).setdefault(action, []).append(outcome)
+    return table
+
+
+def _written(save, *arguments, **options):
     file = io.BytesIO()
-    np.savez(file, **arrays)
+    save(file, *arguments, **options)
     return file.getvalue()
+
+
+def npz(**arrays):
+    return _written(np.savez, **arrays)
+
+
+def npy(array):
+    return _written(np.save, array)
+
+
+def mat(**arrays):
+    return _written(savemat, arrays)
+
+
+def _json_rows(rows):
+    keys = ("state", "action", "next_state", "prob", "reward")
+    listed = [dict(zip(keys, row, strict=True)) for row in rows]
+    return json.dumps({"discount": 0.9, "transitions": listed}).encode()
 
 
 WRITERS = {
@@ -102,5 +131,8 @@ WRITERS = {
         "T: {1} : {0} : {2} {3}\nR: {1} : {0} : {2} {4}",
         rows,
     ),
+    "json": _json_rows,
+    "nested json": lambda rows: json.dumps(nested(rows)).encode(),
     "npz": lambda rows: npz(**dict(zip("PR", dense(rows), strict=True))),
+    "mat": lambda rows: mat(**dict(zip("PR", np.moveaxis(dense(rows), 1, 3), strict=True))),
 }

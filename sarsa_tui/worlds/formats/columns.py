@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
+from statistics import mode
 
 from sarsa_tui.errors import InputError
 from sarsa_tui.worlds.formats.text import first_few, lines, quoted
@@ -72,7 +73,7 @@ def header_candidates(text: str, mark: str) -> Iterator[tuple[int, list[str]]]:
         if mark == " " and re.search("[=:]", line):
             continue
         if '"' not in line:  # the comma of Q(s,a) sets no cells apart
-            line = re.sub(r"\([^()]*\)", lambda found: found[0].replace(mark, "/"), line)
+            line = re.sub(r"\w ?\([^()]*\)", lambda found: found[0].replace(mark, "/"), line)
         if any(cells := cells_of(re.sub(r"^# *", "", line) if mark == " " else line, mark)):
             yield index, cells
 
@@ -81,7 +82,7 @@ def top_rows(text: str, mark: str, skipped_lines: int = 0) -> dict[int, list[str
     """The first rows after the skipped lines, by line, without empty ones and comments."""
     numbered = enumerate(top_lines(text, skipped_lines), skipped_lines + 1)
     rows = {index: cells_of(line, mark) for index, line in numbered}
-    return {index: cells for index, cells in rows.items() if any(cells) and not is_comment(cells)}
+    return {index: it for index, it in rows.items() if not is_empty(it) and not is_comment(it)}
 
 
 def top_lines(text: str, skipped_lines: int = 0) -> list[str]:
@@ -92,6 +93,11 @@ def top_lines(text: str, skipped_lines: int = 0) -> list[str]:
 def is_comment(cells: list[str]) -> bool:
     """Whether a row looks like a remark. A state may be called '#1'."""
     return cells[0].startswith("#") and (cells[0][1:2] in " #" or not any(cells[1:]))
+
+
+def is_empty(cells: list[str]) -> bool:
+    """The dashes that underline a typed header count as an empty row."""
+    return not any(cell.strip("-:=") for cell in cells)
 
 
 def cells_of(line: str, mark: str) -> list[str]:
@@ -115,18 +121,23 @@ def _columns(cells: list[str], headings: Mapping[str, str]) -> dict[str, int]:
 
 
 def headerless(text: str, fields_by_width: Mapping[int, tuple[str, ...]]) -> Layout | None:
-    """The layout of rows of names that end in numbers, if their width is one of those given."""
+    """The layout of rows of names that end in numbers, if their width is one of those given.
+
+    Half the rows may be faulty, so that a slip of the pen is reported as one.
+    """
     for mark in DELIMITERS:
         rows = top_rows(text, mark)
-        first = next((index for index, cells in rows.items() if _is_row(cells)), 0)
-        titles = [cells for index, cells in rows.items() if index < first]
-        body = [_trimmed(cells) for index, cells in rows.items() if index >= first][:5]
-        if not first or any(any(cells[1:]) for cells in titles):  # a title fills one cell
+        lines = [line for line, cells in rows.items() if any(cells[1:])]  # a title fills one cell
+        body = [_trimmed(rows[line]) for line in lines[:6]]
+        sound = [cells for cells in body if all(map(NUMBER.fullmatch, _number_cells(cells)))]
+        if not sound or 2 * len(sound) < len(body):
             continue
-        fields = fields_by_width.get(len(body[0]))
-        if fields and all(len(cells) == len(fields) and _is_row(cells) for cells in body):
-            columns = {field: index for index, field in enumerate(fields)}
-            return Layout(mark, first - 1, columns, [""] * len(fields))
+        width = mode(map(len, sound))
+        is_heading = len(body[0]) == width and not re.search(r"\d", "".join(_number_cells(body[0])))
+        is_statement = mark == " " and re.search("[=:]", "".join(body[0]))
+        if width in fields_by_width and not is_heading and not is_statement:
+            columns = {field: index for index, field in enumerate(fields_by_width[width])}
+            return Layout(mark, lines[0] - 1, columns, [""] * width)
     return None
 
 
@@ -134,6 +145,6 @@ def _trimmed(cells: list[str]) -> list[str]:
     return cells[: max(index for index, cell in enumerate(cells) if cell) + 1]
 
 
-def _is_row(cells: list[str]) -> bool:
-    cells = _trimmed(cells)
-    return len(cells) > 1 and all(map(NUMBER.fullmatch, cells[3:] or cells[-1:]))
+def _number_cells(cells: list[str]) -> list[str]:
+    """Those after the state, the action and the next state; in a shorter row, the last."""
+    return cells[3:] or cells[-1:]

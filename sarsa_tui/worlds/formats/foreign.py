@@ -19,7 +19,7 @@ _SIGNS = {
     rb"(?m)^(import \w|from \S+ import|def \w+\(|class \w+[:(])": (
         f"this is a program, which is never run; {_ARRAYS}, or pass them to sarsa_tui.load_world"
     ),
-    rb"\A(?!(?s:.*)\b(map|transitions)\W*=)(?s:.*?)(?m:^\W*\w+ *=)": (
+    rb"\A(?!(?s:.*)(\bmap|\btransition|\[tiles|\[learning))(?s:.*?)(?m:^\W*\w+ *=)": (
         f"these key=value lines hold neither 'map' nor 'transitions'; {_WORLD_FILE}"
     ),
     rb"\A\s*+\d+\s*?\n\s*+\d+\s*?\n(?=[^.]*\.\d)[-+\d.eE\s]*+(\w+\s*+)?\Z": (

@@ -23,7 +23,9 @@ _NESTED = "[probability, next state, reward, terminated]"
 
 def likeness(head: str) -> Likeness:
     found = re.match(r'\s*+(\[\s*+)*+(\{\s*+("[^"\n]*"\s*:|\})|(?<=\[)[\d.]+,)', head)
-    return Likeness.SURE if found or re.match(r"\s*+(\[\s*+){3}", head) else Likeness.NONE
+    if found or re.match(r"\s*+(\[\s*+){3}", head):
+        return Likeness.SURE
+    return Likeness.SOME if re.search(r'\{\s*+"[^"\n]*"\s*+:', head) else Likeness.NONE
 
 
 def read(text: str, about: About, axes: str | None = None) -> World:
@@ -105,6 +107,8 @@ def _nested_world(table: Any, about: About, gamma: Any) -> World:
             for action, outcomes in entries(choices):
                 pair = states[str(state)], actions.setdefault(str(action), len(actions))
                 for chance, following, reward, ends in outcomes:
+                    if isinstance(following, float) and following.is_integer():
+                        following = int(following)
                     if type(following) not in (str, int) or ends not in (0, 1):
                         raise ValueError
                     target = states.setdefault(str(following), len(states))

@@ -19,8 +19,7 @@ from sarsa_tui.worlds.formats.columns import (
     plain_heading,
     top_rows,
 )
-from sarsa_tui.worlds.formats.notation import NOTHING
-from sarsa_tui.worlds.formats.rows import BLANK, Rows, tidy_names
+from sarsa_tui.worlds.formats.rows import BLANK, Rows, first_repeat, tidy_names
 from sarsa_tui.worlds.formats.text import quoted, text_file
 
 _LONG = {"state": HEADINGS["state"], "action": HEADINGS["action"], "q": "q qvalue value qsa"}
@@ -43,11 +42,10 @@ class QTable:
 def read_q_table(path: str | Path) -> QTable:
     with text_file(path) as text:
         header = find_header(text, _LONG)
-        names_both = {"state", "action"} <= set(map(plain_heading, header.headings))
-        values = _long(text, header) if len(header.columns) == 3 or names_both else _wide(text)
-        pairs = values.state * len(values.action_names) + values.action
-        order = np.argsort(pairs, kind="stable")
-        for entry in order[1:][np.diff(pairs[order]) == 0][:1]:
+        named = _LONG.keys() & map(plain_heading, header.headings)
+        values = _long(text, header) if len(header.columns) == 3 or len(named) > 1 else _wide(text)
+        entry = first_repeat(values.state * len(values.action_names) + values.action)
+        if entry is not None:
             state = quoted(values.state_names[values.state[entry]])
             action = quoted(values.action_names[values.action[entry]])
             raise InputError(f"{values.place(entry)}: state {state} has two values for {action}")
@@ -78,29 +76,28 @@ def _wide(text: str) -> QTable:
     def place(entry: int) -> str:
         return table.place(int(row[entry]))
 
-    if plain_heading(layout.headings[0]) in ("action", "actions"):  # a column for each state
+    if plain_heading(layout.headings[layout.columns["state"]]) in ("action", "actions"):  # a column for each state
         return QTable(column_names, row_names, codes[1], codes[0], values[row, column], place)
     return QTable(row_names, column_names, codes[0], codes[1], values[row, column], place)
 
 
 def _wide_layout(text: str) -> Layout:
-    """The header is the line above the first row of values."""
+    """The header is the widest line that names the columns and stands above a row of values."""
+    layouts = []
     for mark in DELIMITERS:
         rows = top_rows(text, mark)
-        headers = [it for it in header_candidates(text, mark) if it[0] in rows]
-        for (line, headings), (below, _) in pairwise(headers):
-            corner, cells = plain_heading(headings[0]), rows[below]
-            if len(cells) == len(headings) + 1 and corner not in _CORNERS:
+        candidates = [it for it in header_candidates(text, mark) if it[0] in rows]
+        for (line, headings), (below, _) in pairwise(candidates):
+            cells, has_corner = rows[below], plain_heading(headings[0]) in _CORNERS
+            if len(cells) == len(headings) + 1 and not has_corner:
                 headings = ["", *headings]  # only the actions have a heading
-            values = cells[-(len(headings) - 1) :]
-            is_header = any(headings[1:]) and not NUMBER.fullmatch(headings[0])
-            is_header &= corner in _CORNERS or not all(map(_is_value, headings[1:]))
-            if is_header and len(cells) >= len(headings) and all(map(_is_value, values)):
-                columns = {f"column {index}": index for index, it in enumerate(headings) if it}
-                columns.pop("column 0", None)
-                return Layout(mark, line, {"state": 0} | columns, headings)
-    raise InputError(f"no header stands above rows of numbers; {_WANTED}")
-
-
-def _is_value(cell: str) -> bool:
-    return bool(NUMBER.fullmatch(cell)) or cell.lower() in NOTHING
+            is_header = has_corner or not any(map(NUMBER.fullmatch, headings))
+            if is_header and len(cells) >= len(headings) and any(map(NUMBER.fullmatch, cells[1:])):
+                first = 0 if cells[0] else 1  # rows typed as | a | 1 | begin with a blank cell
+                columns = {str(at): at for at, it in enumerate(headings) if at > first and it}
+                layouts.append(Layout(mark, line, {"state": first} | columns, headings))
+                break
+    layout = max(layouts, key=lambda it: len(it.columns), default=None)
+    if layout is None or len(layout.columns) < 2:
+        raise InputError(f"no header stands above rows of numbers; {_WANTED}")
+    return layout

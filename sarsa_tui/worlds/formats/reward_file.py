@@ -8,7 +8,7 @@ from sarsa_tui.arrays import Floats, Ints
 from sarsa_tui.errors import InputError, suggestion
 from sarsa_tui.worlds.build import Transitions
 from sarsa_tui.worlds.formats.columns import HEADINGS, Layout, find_header, headerless
-from sarsa_tui.worlds.formats.rows import BLANK, Rows
+from sarsa_tui.worlds.formats.rows import BLANK, Rows, first_repeat
 from sarsa_tui.worlds.formats.text import first_few, quoted, text_file
 from sarsa_tui.worlds.moves import EXIT
 from sarsa_tui.worlds.world import About
@@ -24,9 +24,9 @@ def with_rewards(rows: Transitions, about: About, path: str) -> tuple[Transition
         listed, rewards = _listed(table, rows), table.numbers("reward")
         sizes = [len(rows.action_names if it == "action" else rows.state_names) for it in listed]
         keys = np.ravel_multi_index(tuple(listed.values()), sizes)
-        order = np.argsort(keys, kind="stable")
-        for row in order[1:][np.diff(keys[order]) == 0][:1]:
-            table.refuse(int(row), "this reward is given twice")
+        if (row := first_repeat(keys)) is not None:
+            table.refuse(row, "this reward is given twice")
+        order = np.argsort(keys)
         wanted = np.ravel_multi_index(tuple(getattr(rows, field) for field in listed), sizes)
         nearest = order[np.searchsorted(keys[order], wanted).clip(max=len(keys) - 1)]
         is_listed = keys[nearest] == wanted

@@ -17,7 +17,7 @@ from sarsa_tui.arrays import Bools, Floats, Ints
 from sarsa_tui.errors import InputError
 from sarsa_tui.settings import LARGEST_VALUE
 from sarsa_tui.worlds.build import check_size
-from sarsa_tui.worlds.formats.columns import NUMBER, Layout, is_comment
+from sarsa_tui.worlds.formats.columns import NUMBER, Layout, is_comment, is_empty
 from sarsa_tui.worlds.formats.notation import Notation
 from sarsa_tui.worlds.formats.quoting import with_brackets_quoted, with_pairs_quoted
 from sarsa_tui.worlds.formats.text import blocks, lines, quoted
@@ -135,7 +135,7 @@ class Rows:
 
     def _is_data(self, row: list[str]) -> bool:
         cells = [cell.strip() for cell in row]
-        if not any(cells) or cells == self.layout.headings:
+        if is_empty(cells) or cells == self.layout.headings:
             return False
         return not is_comment(cells) or (cells[0] in self._hash_names and any(cells[1:]))
 
@@ -218,6 +218,13 @@ def tidy_names(cells: Iterable[str]) -> list[str]:
     if "." in joined and all(_WHOLE.fullmatch(it) and float(it).is_integer() for it in filled):
         names = [name and f"{Decimal(name):.0f}" for name in names]
     return names
+
+
+def first_repeat(keys: Ints) -> int | None:
+    """The first row whose key an earlier row has too."""
+    is_repeat = np.ones(len(keys), bool)
+    is_repeat[np.unique(keys, return_index=True)[1]] = False
+    return int(is_repeat.argmax()) if is_repeat.any() else None
 
 
 def _split(block: str, mark: str, width: int) -> _Cells:

@@ -15,6 +15,8 @@ from sarsa_tui.worlds.formats.text import text_file
 
 _REQUIRED = ("state", "action", "reward", "next_state")
 _HEADINGS = HEADINGS | {
+    "state": HEADINGS["state"] + " obs observation",
+    "next_state": HEADINGS["next_state"] + " nextobs nextobservation",
     "next_action": "nextaction actionnext action' a' aprime anext nexta a2 at1",
     "truncated": "truncated cut timeout",
     "eta": "eta alpha η α learningrate stepsize",

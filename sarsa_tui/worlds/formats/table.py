@@ -20,8 +20,9 @@ from sarsa_tui.worlds.formats.columns import (
 )
 from sarsa_tui.worlds.formats.notation import Notation
 from sarsa_tui.worlds.formats.reward_file import with_rewards
-from sarsa_tui.worlds.formats.rows import BLANK, Rows
+from sarsa_tui.worlds.formats.rows import BLANK, Rows, first_repeat
 from sarsa_tui.worlds.formats.text import Likeness, first_few, quoted
+from sarsa_tui.worlds.names import twins_by
 from sarsa_tui.worlds.world import About, World
 
 _NAMES = ("state", "action", "next_state")
@@ -32,7 +33,7 @@ _HEADINGS = HEADINGS | {
     "model": "idoutcome",
 }
 _HEADERLESS = {4: (*_NAMES, "probability"), 5: (*_NAMES, "probability", "reward")}
-_WANTED = "the columns should be called state, action, next_state, probability and reward"
+_WANTED = "a table of transitions has state, action, next_state, probability and reward"
 _NO_REWARDS = "give the rewards in a column called reward, or in a second file with --rewards FILE"
 
 
@@ -49,17 +50,19 @@ def likeness(head: str) -> Likeness:
         return Likeness.SURE if is_sure else Likeness.SOME
     is_even = all(len(cells) == len(layout.headings) for cells in rows[:10])
     has_words = all(re.fullmatch(r"[^\W\d][^=:{}]+|", heading) for heading in layout.headings)
-    is_table = rows and is_even and has_words and len(layout.headings) > 1
+    is_header = len(layout.columns) > 1 or (has_words and len(layout.headings) > 1)
+    is_table = rows and is_even and is_header
     return Likeness.SOME if is_table and layout.delimiter != " " else Likeness.NONE
 
 
 def _headerless_likeness(rows: list[list[str]], mark: str) -> Likeness:
     """A grid may have four or five columns too, but its numbers do not add up as chances do."""
     cells = {cell for row in rows for cell in row}
-    if cells & {"_", ".", "#"} or not all(len(row) > 3 for row in rows):
+    is_walled = {*rows[0], *(row[0] for row in rows)} == {"1"} and len(rows) > 2
+    if is_walled or cells & {"_", ".", "#"} or 2 * sum(len(row) > 3 for row in rows) < len(rows):
         return Likeness.NONE
     if any(re.search(r"[^\W\deE]", cell) for cell in cells - {"S", "X", "G"}):
-        return Likeness.SURE if all(len(row[1]) > 1 for row in rows) else Likeness.SOME
+        return Likeness.SURE if all(len("".join(row[1:2])) > 1 for row in rows) else Likeness.SOME
     has_fractions = any(re.search(r"[.,]0*[1-9]|/", cell) for cell in cells)
     could_be_table = has_fractions or (len(rows[0]) == 5 and mark != " ")
     if could_be_table and any(_holds_chances(rows, column, mark) for column in (3, 4)):
@@ -96,6 +99,8 @@ def read(text: str, about: About, rewards: str | None = None) -> World:
     if "model" in table and len(table.labels("model")[0]) > 1:
         raise InputError("the column idoutcome holds several models; keep the rows of one")
     rows, terminal = _transitions(table)
+    if "probability" not in table:
+        _refuse_repeats(rows)
     about = _described(table, rows, about)
     if rewards:
         rows, about = with_rewards(rows, about, rewards)
@@ -108,7 +113,7 @@ def read(text: str, about: About, rewards: str | None = None) -> World:
 def _check_columns(layout: Layout, rewards: str | None) -> None:
     paying = [field for field in ("reward", "cost") if field in layout.columns]
     if len(layout.columns) < 3:
-        layout.require((*_NAMES, "reward"), f"this is not a table of transitions: {_WANTED}")
+        layout.require((*_NAMES, "reward"), _WANTED)
     layout.require(_NAMES, _WANTED)
     if len(paying) > 1:
         raise InputError("there is both a reward and a cost column; keep one")
@@ -118,6 +123,12 @@ def _check_columns(layout: Layout, rewards: str | None) -> None:
         if layout.has_header:
             layout.require(("reward",), _NO_REWARDS)
         raise InputError(f"the table has only four columns and no header; {_NO_REWARDS}")
+
+
+def _refuse_repeats(rows: Transitions) -> None:
+    if (row := first_repeat(rows.state * len(rows.action_names) + rows.action)) is not None:
+        advice = "if these are steps that were taken, use `sarsa-tui replay`"
+        rows.refuse(row, f"it occurs again, but no column gives probabilities; {advice}")
 
 
 def _described(table: Rows, rows: Transitions, about: About) -> About:
@@ -135,9 +146,12 @@ def _described(table: Rows, rows: Transitions, about: About) -> About:
             "put a state of such a name in quotation marks."
         )
     if "#" in "".join(rows.state_names):
-        names = set(rows.state_names)
-        if twins := [it for it in rows.state_names if it.startswith("#") and it[1:] in names]:
-            about = about.assuming(f"Read as states: {first_few(twins)}; '# ' begins a comment.")
+        states = set(rows.state_names)
+        if marked := [it for it in rows.state_names if it.startswith("#") and it[1:] in states]:
+            about = about.assuming(f"Read as states: {first_few(marked)}; '# ' begins a comment.")
+    for names in (rows.state_names, rows.action_names):
+        if twins := twins_by(str.casefold, names):
+            about = about.assuming(f"'{twins[0]}' and '{twins[1]}' are read as different names.")
     ignored = [it for index, it in enumerate(headings) if it and index not in columns.values()]
     return about.assuming(f"Columns left out: {first_few(ignored)}.") if ignored else about
 
@@ -145,15 +159,18 @@ def _described(table: Rows, rows: Transitions, about: About) -> About:
 def _in_either_order(rows: Transitions, about: About) -> World:
     """Without a header, the probabilities are in the column that sums to 1."""
     swapped = replace(rows, probability=rows.reward, reward=rows.probability)
+    could_be_grid = "".join(rows.action_names).isdecimal() and not (rows.probability % 1).any()
+    advice = " If this is a grid, give --format grid." if could_be_grid else ""
     worlds, errors = [], []
     for option, order in ((rows, "probability, reward"), (swapped, "reward, probability")):
-        columns = f"No header: the columns are state, action, next state, {order}."
+        columns = f"No header: the columns are state, action, next state, {order}.{advice}"
         try:
             worlds.append(world_with_defaults(option, about.assuming(columns)))
         except InputError as error:
             errors.append(error)
     if not worlds:
-        raise InputError(f"{errors[0]} (the table has no header; column 5 does not fit either)")
+        cause = f"{errors[0]} (the table has no header; column 5 does not fit either)"
+        raise InputError(f"{cause}.{advice}" if advice else cause)
     if len(worlds) == 2 and (rows.probability != rows.reward).any():
         raise InputError("column 4 or 5 could be the probability; add a header that names them")
     return worlds[0]

@@ -34,7 +34,10 @@ _CS188_KEYS |= {"epsilon": "epsilon", "learningRate": "eta"}
 _ASSUMED = {"slip": "slip", "step_reward": "step reward", "gamma": "discount"}
 _SIZE = re.compile(r"\s*+(\d{1,7})(?:\s*?[ \t\n,;x×]\s*+(\d{1,7}))?[ \t,;]*+\n")
 _MOST_TITLES = 5
-_GUESSES = {"w": "wall", "a": "start", "s": "start", "g": "goal", "c": "cliff", "h": "pit"}
+_STRING = re.compile(r"""["']([^"'\d\n,;]{2,}+)["']""")
+_STRINGS = re.compile(rf"[\s\[]*+({_STRING.pattern}[\s,]*+)++[\]\s]*+")
+_GUESSES = {"a": "start", "s": "start", "g": "goal", "c": "cliff", "h": "pit"}
+_GUESSES |= dict.fromkeys("wx+|█■", "wall")
 
 _Rows = dict[int, Sequence[str]]  # the cells of each line, by its number
 _Legend = Mapping[str, Meaning]
@@ -43,7 +46,7 @@ _Legend = Mapping[str, Meaning]
 def likeness(head: str) -> Likeness:
     if _CS188_GRID.search(head):
         return Likeness.SURE
-    head, _ = _without_titles(head, {})
+    head, _ = _without_titles(_without_quotes(head), {})
     words = re.findall(r'[^\s,;"]+', head)
     if words and all(map(NUMBER.fullmatch, words)):
         is_maze = set("".join(words)) <= set("0123")
@@ -56,6 +59,7 @@ def likeness(head: str) -> Likeness:
     known = sum(map(SYMBOLS.__contains__, drawn)) / max(len(drawn), 1)
     lengths = [len(line.rstrip()) for line in head.split("\n") if line.strip()][:20]
     is_block = len(lengths) > 1 and len(set(lengths)) == 1 and len(set(drawn)) < 12
+    is_block &= not re.search(r"[^\W\d]{2}[,;\t]", head)  # words in cells make a table
     if known > 0.8:
         return Likeness.SURE
     return Likeness.SOME if known > 0.5 or is_block else Likeness.NONE
@@ -66,7 +70,7 @@ def read(text: str, about: About, legend: str = "") -> World:
         raise InputError(f"the grid is past the limit of {MAX_STATES:,} cells")
     entries, is_cs188 = legend_entries(legend), bool(_CS188_GRID.search(text))
     text, given = _unwrapped(text)
-    text, titles = _without_titles(text, entries)
+    text, titles = _without_titles(_without_quotes(text), entries)
     rows, is_spaced = _cells_below_size(text, entries, is_cs188)
     check_size(len(rows) * max(map(len, rows.values())))
     counts = Counter(chain(*rows.values()))
@@ -78,6 +82,7 @@ def read(text: str, about: About, legend: str = "") -> World:
     if not is_spaced and dialect.legend.get(" ") == FLOOR:
         rows, about = _with_trimmed_floor(rows, about)
     _check(rows, dialect, legend)
+    about = about.assuming(*_floor_advice(dialect, Counter(chain(*rows.values()))))
 
     for key, words in _ASSUMED.items():
         if key not in given:
@@ -108,6 +113,11 @@ def _unwrapped(text: str) -> tuple[str, dict[str, float]]:
             with at(line_at(text, found.start())):
                 given[ours] = parse(theirs, kind, found[1].strip().strip('"'))
     return "\n" * text.count("\n", 0, opening.end()) + inside, given
+
+
+def _without_quotes(text: str) -> str:
+    """Programs hold a map as a list of strings: ["SFFF", "FHFG"]."""
+    return "\n".join(_STRING.findall(text)) if _STRINGS.fullmatch(text) else text
 
 
 def _without_titles(text: str, legend: _Legend) -> tuple[str, list[str]]:
@@ -196,7 +206,7 @@ def _explanations(
 
 def _described(tile: Tile, role: str) -> str:
     pay = f", paying {tile.reward:g}" if tile.reward else ""
-    return f"is {role}{pay}{' on entering' if pay and not tile.exit else ''}"
+    return f"is {role}{pay}{' on top of the step reward' if pay and not tile.exit else ''}"
 
 
 def _with_trimmed_floor(rows: _Rows, about: About) -> tuple[_Rows, About]:
@@ -230,13 +240,23 @@ def _check(rows: _Rows, dialect: Dialect, legend: str) -> None:
         if len(row) != width:
             cause = f"this row has {len(row)} cells, but others have {width}"
             raise InputError(f"line {index}: {cause}")
-    if dialect.name == EXITS.name and all(dialect.legend[symbol].exit for symbol in symbols):
-        [(symbol, _)] = Counter(chain(*rows.values())).most_common(1)
+
+
+def _floor_advice(dialect: Dialect, counts: Counter[str]) -> list[str]:
+    """Some grids write the step's reward into every cell of the floor."""
+    tiles = {symbol: dialect.legend[symbol] for symbol, _ in counts.most_common()}
+    exits = [symbol for symbol, tile in tiles.items() if tile.exit]
+    free = [tile for tile in tiles.values() if not tile.exit and not tile.wall]
+    if not exits or not all(tile.start for tile in free):
+        return []
+    option = f"--legend={shlex.quote(f'{exits[0]}={exits[0]}')}"
+    advice = f"{option} makes {exits[0]} floor that pays so much"
+    if not free:
         raise InputError(
-            "as a grid, this has no floor, since a number other than 0 is an exit; "
-            f"--legend={shlex.quote(f'{symbol}={symbol}')} makes {symbol} floor that pays so much, "
+            f"as a grid, this has no floor, since a number other than 0 is an exit; {advice}, "
             "and a table of transitions needs a header"
         )
+    return [f"The start is the only floor; {advice}."] if counts[exits[0]] > 1 else []
 
 
 def _legend_advice(unknown: list[str], legend: str) -> str:

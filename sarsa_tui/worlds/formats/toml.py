@@ -132,7 +132,8 @@ def _check(table: dict[str, Any], kinds: dict[str, str], where: str = "") -> Non
 
 def _expect(key: str, value: Any, kind: str, what: str) -> None:
     if type(value) not in _KINDS[kind]:
-        raise _Fault(key, f"{what} must be {kind}, not {quoted(value)}")
+        found = f"the text {quoted(value)}" if isinstance(value, str) else quoted(value)
+        raise _Fault(key, f"{what} must be {kind}, not {found}")
     if type(value) in (int, float) and not abs(value) <= LARGEST_VALUE:
         raise _Fault(key, f"{what} must be a finite number within ±{LARGEST_VALUE:g}")
 
