@@ -19,9 +19,9 @@ _BATCH = 4096  # cells handled at once: few enough for their outcomes to stay in
 
 
 class Outcomes(NamedTuple):
-    """Arrays with an entry for each outcome. While they are collected, a number stands for all."""
+    """Arrays with an entry for each outcome. A value that all share may be given as one number."""
 
-    cell: Any
+    source: Any
     action: Any
     target: Any
     probability: Any
@@ -48,6 +48,7 @@ class Board:
         self.start, self.terminal = layer("start"), layer("terminal")
         self.reward, self.noise = layer("reward"), np.hypot(layer("noise"), grid.noise)
         self.is_state = ~self.wall & ~self.cliff
+        self._state_at = np.cumsum(self.is_state, dtype=np.int32) - 1
         self.landing = np.array([self._landing(text, tile.jump) for tile in tiles])[tile_index]
         self.pays_on_entering = ~self.exit & (self.landing < 0)
         self.starts = np.flatnonzero(self.start)
@@ -63,15 +64,21 @@ class Board:
         return text.index(symbol)
 
     def outcomes(self) -> Outcomes:
-        """In the order of their cells and actions. The action after the last move is the exit."""
+        """Sorted by state and action. The action after the last move is the exit."""
         cells = np.flatnonzero(self.is_state & ~self.terminal)
         if not len(cells):
             raise InputError("the map has no cell to walk on")
         batches, count = [], 0
         for first in range(0, len(cells), _BATCH):
-            batches.append(_merged(self._after_falls(self._leaving(cells[first : first + _BATCH]))))
-            check_size(0, count := count + len(batches[-1].cell))
+            batch = _merged(self._after_falls(self._leaving(cells[first : first + _BATCH])))
+            check_size(0, count := count + len(batch.source))
+            batches.append(self._between_states(batch))
         return _joined(batches)
+
+    def _between_states(self, outcomes: Outcomes) -> Outcomes:
+        """With the numbers of states in the place of those of cells, in types that save memory."""
+        source, target = self._state_at[outcomes.source], self._state_at[outcomes.target]
+        return outcomes._replace(source=source, action=np.int8(outcomes.action), target=target)
 
     def _leaving(self, cells: Ints) -> Outcomes:
         grid, reward, noise = self.grid, self.reward, self.noise
@@ -145,7 +152,7 @@ def _joined(parts: list[Outcomes]) -> Outcomes:
 
 def _merged(outcomes: Outcomes) -> Outcomes:
     """Sorted, with equal outcomes added up, such as two ways to bump into one corner."""
-    keys = (outcomes.noise, outcomes.reward, outcomes.target, outcomes.action, outcomes.cell)
+    keys = (outcomes.noise, outcomes.reward, outcomes.target, outcomes.action, outcomes.source)
     order = np.lexsort(keys)
     is_new = np.ones(len(order), bool)
     is_new[1:] = np.any([np.diff(key[order]) != 0 for key in keys], axis=0)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from sarsa_tui.worlds.world import About, World
 MAX_STATES = 1_000_000
 MAX_TRANSITIONS = 12_000_000
 _SUM_TOLERANCE = 1e-5
+_COLUMNS = ("state", "action", "next_state", "probability", "reward", "noise", "ends")
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,21 @@ class Transitions:
     def refuse(self, row: int, cause: str) -> NoReturn:
         state, action = self.state_names[self.state[row]], self.action_names[self.action[row]]
         raise InputError(f"{self.place(row)}: state '{state}', action '{action}': {cause}")
+
+    def pair_codes(self) -> Ints:
+        """For each row, a number that rises with its state and then with its action."""
+        return self.state * np.int64(len(self.action_names)) + self.action
+
+    def where(self, is_kept: Bools) -> "Transitions":
+        return self if is_kept.all() else self.taken(np.flatnonzero(is_kept))
+
+    def taken(self, rows: Ints) -> "Transitions":
+        """Some of the rows, which still know their places in the file."""
+        columns: dict[str, Any] = {
+            name: column[rows] for name in _COLUMNS if (column := getattr(self, name)) is not None
+        }
+        place = self.place
+        return replace(self, **columns, place=lambda row: place(int(rows[row])))
 
 
 def check_size(states: int, transitions: int = 0) -> None:
@@ -60,79 +76,88 @@ def build_world(
     cells: Ints | None = None,
 ) -> World:
     """`start`, `terminal` and `cells` run over `rows.state_names`. No start means a uniform one."""
-    n_named = len(rows.state_names)
-    check_size(n_named, len(rows.state))
-    noise = np.zeros(len(rows.state)) if rows.noise is None else rows.noise
-    _check_numbers(rows, noise)
+    check_size(len(rows.state_names), len(rows.state))
+    _check_numbers(rows)
+    if terminal is not None:
+        rows = rows.where(~terminal[rows.state])
+    rows = _normalised(_sorted(rows))
+    rows = rows.where(rows.probability > 0)
+    live = _live_states(rows)
+    rows = rows.where(live[rows.state])
 
-    declared = np.zeros(n_named, bool) if terminal is None else terminal
-    order = np.flatnonzero(~declared[rows.state])
-    key = rows.state[order].astype(np.int64) * len(rows.action_names) + rows.action[order]
-    sorting = np.argsort(key, kind="stable")
-    order, key = order[sorting], key[sorting]
-    probability = _normalised(rows, order, _run_starts(key))
-
-    idles = (rows.next_state == rows.state) & (rows.reward == 0) & (noise == 0)
-    live = np.zeros(n_named, bool)
-    live[rows.state[order[~idles[order] & (probability > 0)]]] = True
-    if not live.any():
-        raise InputError("no state has an action that leads anywhere or pays anything")
-
-    kept = live[rows.state[order]] & (probability > 0)
-    order, first_outcome = order[kept], _run_starts(key[kept])
-    pair_rows = order[first_outcome]
+    first_outcome = _run_starts(rows.state, rows.action)
+    first_pair = _run_starts(rows.state[first_outcome])
     live_first = np.argsort(~live, kind="stable")
-    next_state = rows.next_state[order]
+    ends = ~live[rows.next_state]
     name, title, description = map(printable, (about.name, about.title, about.description))
     return World(
         about=replace(about, name=name, title=title, description=description),
         state_names=_printable(np.array(rows.state_names, object)[live_first].tolist()),
         action_names=_printable(rows.action_names),
         start=_start_among(live, start),
-        first_pair=np.append(_run_starts(rows.state[pair_rows]), len(pair_rows)),
-        pair_action=rows.action[pair_rows].astype(np.int64),
-        first_outcome=np.append(first_outcome, len(order)),
-        next_state=np.argsort(live_first)[next_state],
-        probability=probability[kept],
-        reward=rows.reward[order].astype(float),
-        noise=noise[order].astype(float),
-        ends=~live[next_state] | (False if rows.ends is None else rows.ends[order]),
+        first_pair=np.append(first_pair, len(first_outcome)),
+        pair_action=rows.action[first_outcome].astype(np.int64),
+        first_outcome=np.append(first_outcome, len(ends)),
+        next_state=np.argsort(live_first)[rows.next_state],
+        probability=np.ascontiguousarray(rows.probability, float),
+        reward=np.ascontiguousarray(rows.reward, float),
+        noise=np.zeros(len(ends)) if rows.noise is None else np.asarray(rows.noise, float),
+        ends=ends if rows.ends is None else ends | rows.ends,
         cells=None if cells is None else cells[live_first],
     )
+
+
+def _sorted(rows: Transitions) -> Transitions:
+    pair = rows.pair_codes()
+    return rows.taken(np.argsort(pair, kind="stable")) if (pair[1:] < pair[:-1]).any() else rows
+
+
+def _live_states(rows: Transitions) -> Bools:
+    """The states that are not terminal: some action there leads on, or pays."""
+    matters = (rows.next_state != rows.state) | (rows.reward != 0)
+    if rows.noise is not None:
+        matters |= rows.noise != 0
+    if not matters.any():
+        raise InputError("no state has an action that leads anywhere or pays anything")
+    live = np.zeros(len(rows.state_names), bool)
+    live[rows.state[matters]] = True
+    return live
 
 
 def _printable(names: Sequence[str]) -> tuple[str, ...]:
     return tuple(names if "".join(names).isprintable() else map(printable, names))
 
 
-def _run_starts(values: Ints) -> Ints:
-    return np.flatnonzero(np.diff(values, prepend=-1))
+def _run_starts(*columns: Ints) -> Ints:
+    """The first row, and each row that differs from the one before it."""
+    is_start = np.ones(len(columns[0]), bool)
+    is_start[1:] = np.any([column[1:] != column[:-1] for column in columns], axis=0)
+    return np.flatnonzero(is_start)
 
 
-def _check_numbers(rows: Transitions, noise: Floats) -> None:
+def _check_numbers(rows: Transitions) -> None:
     if not len(rows.state):
         raise InputError("there are no transitions")
     for name, values, low, high in (
         ("probability", rows.probability, 0, 1 + _SUM_TOLERANCE),
         ("reward", rows.reward, -LARGEST_VALUE, LARGEST_VALUE),
-        ("noise", noise, 0, LARGEST_VALUE),
+        ("noise", rows.noise, 0, LARGEST_VALUE),
     ):
-        wrong = np.flatnonzero(~((values >= low) & (values <= high)))
-        if len(wrong):
-            row = int(wrong[0])
+        if values is not None and not low <= values.min() <= values.max() <= high:
+            row = int(np.argmin((values >= low) & (values <= high)))
             rows.refuse(row, f"{name} must be from {low:.1g} to {high:.1g}, not {values[row]:g}")
 
 
-def _normalised(rows: Transitions, order: Ints, starts: Ints) -> Floats:
-    """The probabilities in the given order, with sums that were merely rounded set right."""
-    probability = rows.probability[order].astype(float)
-    if not len(order):
-        return probability
-    sums, counts = np.add.reduceat(probability, starts), np.diff(starts, append=len(order))
-    wrong = np.flatnonzero(~sums_to_one(probability, starts))
-    if len(wrong):
-        rows.refuse(int(order[starts[wrong[0]]]), f"probabilities sum to {sums[wrong[0]]:g}, not 1")
-    return probability / np.repeat(sums, counts)
+def _normalised(rows: Transitions) -> Transitions:
+    """Sorted rows, with the sums of probabilities that were merely rounded set right."""
+    starts = _run_starts(rows.state, rows.action)
+    sums = np.add.reduceat(rows.probability, starts, dtype=float)
+    if (sums == 1).all():
+        return rows
+    for pair in np.flatnonzero(~sums_to_one(rows.probability, starts))[:1]:
+        rows.refuse(int(starts[pair]), f"probabilities sum to {sums[pair]:g}, not 1")
+    counts = np.diff(starts, append=len(rows.state))
+    return replace(rows, probability=rows.probability / np.repeat(sums, counts))
 
 
 def sums_to_one(probability: Floats, starts: Ints) -> Bools:
@@ -155,7 +180,7 @@ def _start_among(live: Bools, start: Floats | None) -> Floats:
     if not sums_to_one(start, np.array([0]))[0]:
         raise InputError(f"start: probabilities sum to {start.sum():g}, not 1")
     if not start[live].any():
-        raise InputError("start: every episode would start in a terminal state")
+        raise InputError("start: every episode would start in a terminal state, with no way out")
     return start[live] / start[live].sum()
 
 

@@ -9,11 +9,10 @@ from sarsa_tui.errors import InputError
 from sarsa_tui.settings import Choice, Declaration, Number, parse
 from sarsa_tui.worlds.board import Board
 from sarsa_tui.worlds.build import Transitions, build_world, check_size
-from sarsa_tui.worlds.moves import DIRECTIONS, EXIT, MOVE_SETS
+from sarsa_tui.worlds.moves import EXIT, MOVE_SETS
 from sarsa_tui.worlds.options import READING
 from sarsa_tui.worlds.world import About, World
 
-MOVES = DIRECTIONS
 MAX_WIND = 100
 
 
@@ -83,7 +82,6 @@ PARAMETERS = {
     "moves": Declaration("moves", Choice(tuple(MOVE_SETS)), "The moves that the agent has."),
     "gusts": Declaration("gusts", Switch(), "Wind is one less, the same or one more, at random."),
 }
-NUMBERS = {name: it.kind for name, it in PARAMETERS.items() if isinstance(it.kind, Number)}
 
 
 def set_parameters(grid: Grid, values: Mapping[str, object]) -> Grid:
@@ -96,14 +94,13 @@ def grid_world(grid: Grid, about: About) -> World:
     """Cells are states, named `row,column`. Without a start tile, episodes start anywhere."""
     _check(grid)
     board = Board(grid)
-    cell, action, target, *values = board.outcomes()
-    is_state, state_of = board.is_state, np.cumsum(board.is_state) - 1
+    outcomes, is_state = board.outcomes(), board.is_state
     cells = np.argwhere(is_state.reshape(grid.shape))
     rows, columns = (np.array(list(map(str, range(size))), object) for size in grid.shape)
     names = ((rows + ",")[cells[:, 0]] + columns[cells[:, 1]]).tolist()
 
     actions = (*(move.name for move in board.moves), EXIT)
-    transitions = Transitions(names, actions, state_of[cell], action, state_of[target], *values)
+    transitions = Transitions(names, actions, *outcomes)
     starts = board.start[is_state]
     start = starts / starts.sum() if starts.any() else None
     transitions = replace(transitions, place=lambda _: "map")

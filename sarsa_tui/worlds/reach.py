@@ -41,23 +41,24 @@ def has_paying_loop(world: World) -> bool:
 
 def outcome_state(world: World) -> Ints:
     """The state that each outcome leaves."""
-    return np.repeat(np.arange(world.n_states), np.diff(world.first_outcome[world.first_pair]))
+    states = np.arange(world.n_states, dtype=np.int32)  # as scipy wants them, and half the memory
+    return np.repeat(states, np.diff(world.first_outcome[world.first_pair]))
 
 
 def _edges(world: World) -> tuple[Ints, Ints]:
     goes_on = ~world.ends
-    return outcome_state(world)[goes_on], world.next_state[goes_on]
+    return outcome_state(world)[goes_on], world.next_state.astype(np.int32)[goes_on]
 
 
 def _search(sources: Bools, tails: Ints, heads: Ints) -> Bools:
     """The nodes that edges lead to from the sources, which are included."""
     if sources.all() or not sources.any():
         return sources
-    size, queue = len(sources), np.flatnonzero(sources)
+    size, queue = len(sources), np.flatnonzero(sources).astype(np.int32)
     if len(tails) > _MOST_FOR_PYTHON:
         from scipy.sparse import csgraph, csr_array
 
-        edges = np.append(tails, np.full(len(queue), size)), np.append(heads, queue)
+        edges = np.append(tails, np.full_like(queue, size)), np.append(heads, queue)
         graph = csr_array((np.ones(len(edges[0]), bool), edges), (size + 1, size + 1))
         found = csgraph.breadth_first_order(graph, size, return_predecessors=False)
         return np.bincount(found)[:size] > 0  # the extra node leads to all the sources

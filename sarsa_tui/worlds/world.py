@@ -161,7 +161,7 @@ class World:
 
     def start_for(self, settings: Settings) -> Floats:
         """The chance that an episode starts in each non-terminal state."""
-        is_name = settings.start in self.state_index and settings.start not in _STARTS
+        is_name = settings.start not in _STARTS and settings.start in self.state_index
         if is_name or settings.start.lower() not in _STARTS:
             return (np.arange(self.n_states) == self.state(settings.start)).astype(float)
         if settings.start.lower() == "anywhere":
