@@ -86,12 +86,17 @@ def _with_cut(world: World, cause: str, steps: int) -> World:
     return assuming(world, cut, max_steps=steps)
 
 
-def with_unreachable_goal_noted(world: World, start: str = "world") -> World:
-    """`start` is a value of the setting of that name."""
+def with_unreachable_goal_noted(world: World, start: str | None = None) -> World:
+    """`start` is the user's own value of that setting; without it, the file's start is meant."""
+    overruled_by = "" if start else "start"
+    suggested = world.about.settings.start
+    start = start or ("world" if suggested == "anywhere" else suggested)
     starts = world.start_for(Settings(start=start)) > 0
     visited = reach.reachable(world, starts)
     taken = visited[reach.outcome_state(world)]
-    is_seen = np.bincount(world.next_state[taken], minlength=len(world.state_names)) > 0
+    is_seen = np.zeros(len(world.state_names), bool)
+    is_seen[: world.n_states] = visited
+    is_seen[world.next_state[taken & world.ends]] = True
     goals = _goals(world)
     missed = [world.state_names[goal] for goal in goals[~is_seen[goals]].tolist()]
     if missed and not world.grid:
@@ -103,7 +108,7 @@ def with_unreachable_goal_noted(world: World, start: str = "world") -> World:
     else:
         return world
     source = "the start" if start == "world" else start
-    return assuming(world, f"No way leads from {source} to {end}.")
+    return assuming(world, Assumption(f"No way leads from {source} to {end}.", overruled_by))
 
 
 def _goals(world: World) -> np.ndarray:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import tomli_w
 
-from sarsa_tui.settings import Settings
+from sarsa_tui.settings import Settings, selected_policies
 from sarsa_tui.worlds.formats.toml import ROW_DEFAULTS
 from sarsa_tui.worlds.grid import PARAMETERS, PLAIN_TILES, Grid, Tile
 from sarsa_tui.worlds.world import World
@@ -78,12 +78,12 @@ def _transitions(world: World) -> Iterator[str]:
 
 
 def _learning(settings: Settings) -> dict[str, Any]:
-    """The usual settings and the unusual ones. Without max_steps, loading would choose one."""
+    """η, the policy's parameter, max_steps (or loading would choose it) and all non-defaults."""
     values = asdict(settings)
-    usual = ("eta", "beta" if settings.softmax else "epsilon", "max_steps")
+    usual = ("eta", settings.behaviour.parameter, "max_steps")
     chosen = {key: values[key] for key in usual} | _changes(values, asdict(Settings()))
     del values["gamma"]
-    if "beta" in chosen and "epsilon" in chosen:
+    if len(selected_policies(chosen)) > 1:
         chosen["policy"] = settings.policy
     return {key: chosen[key] for key in values if key in chosen}
 

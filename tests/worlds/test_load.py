@@ -9,31 +9,17 @@ import pytest
 from click.testing import CliRunner
 from pytest import approx
 
-from sarsa_tui.cli.worlds import new
+from sarsa_tui.cli import commands
 from sarsa_tui.errors import InputError
 from sarsa_tui.worlds import build
 from sarsa_tui.worlds.bundled import bundled_worlds
 from sarsa_tui.worlds.load import FORMATS, load_world, world_file
-from sarsa_tui.worlds.write import to_toml
-from tests.worlds.support import WRITERS, assert_same_model, dense, optimal, random_rows
+from tests.worlds.support import WRITERS, assert_same_model, random_rows
 
 PAGE = (Path(__file__).parents[2] / "docs" / "worlds.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"```(\w+)\n(.*?)```", PAGE, re.DOTALL)
 FILES = [(kind, text) for kind, text in EXAMPLES if kind in FORMATS]
 SPLINTERS = [*b'"\n,;:# .-*=[]{}0\x1b\xff\t', "²".encode(), b"nan", b"1e999", b"9" * 30, b"\n\n"]
-
-
-@pytest.mark.parametrize("seed", range(8))
-def test_a_random_model_has_the_same_values_in_every_format(load, seed):
-    rows = random_rows(seed, 3 + seed, 1 + seed % 4, 1 + seed % 3)
-    P, R = dense(rows)
-    value = np.zeros(len(P[0]))
-    for _ in range(300):
-        value = (P * (R + 0.9 * value)).sum(axis=2).max(axis=0)
-    for write in WRITERS.values():
-        world = load(write(rows))
-        assert optimal(world) == approx({str(state): v for state, v in enumerate(value)})
-        assert_same_model(load(to_toml(world)), world)
 
 
 def damaged(content, random):
@@ -144,8 +130,8 @@ def test_bundled_worlds_need_no_slow_import():
 
 def test_new_writes_a_world_and_overwrites_nothing(tmp_path):
     path = tmp_path / "mine.toml"
-    assert CliRunner().invoke(new, [str(path)]).exit_code == 0
+    assert CliRunner().invoke(commands, ["new", str(tmp_path / "mine")]).exit_code == 0
     assert load_world(path).about.assumptions == ()
     path.write_text("my work")
-    assert "exists" in str(CliRunner().invoke(new, [str(path)]).exception)
+    assert "exists" in CliRunner().invoke(commands, ["new", str(path)]).output
     assert path.read_text() == "my work"

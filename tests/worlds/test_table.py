@@ -20,6 +20,7 @@ ROWS = "é,go,é,0.25,-1.5\né,go,end,0.75,1200\n"
         ',r,note,p,to,a,s\n0,-1.5,x,0.25,é,go,é\n1,"1,200",,0.75,end,go,é\n',
         HEADER + "\n  \n# a remark, with, four, commas, in it\n" + HEADER + ROWS,
         HEADER.replace("reward", "cost") + "é,go,é,0.25,1.5\ne\u0301,go,end,0.75,-1200",
+        "| s | a | to | p | r |\n|:--|---|---|---|--:|\n|é|go|é|0.25|-1.5|\n|é|go|end|0.75|1200|",
         ROWS,
         "é,go,é,-1.5,0.25\né,go,end,1200,0.75\n",
     ],
@@ -31,8 +32,11 @@ def test_spellings_of_one_table(load, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("name,age\nAnn,3\n", "not a table of transitions"),
+        ("name,age\nAnn,3\n", "the header has name, age; a table of transitions has"),
         (HEADER, "no rows"),
+        (ROWS.replace("0.25", "about 0.25"), "line 1: 'about 0.25' is not a number"),
+        ("s,a,r,s'\nx,y,1,z\nx,y,1,z", "line 3: state 'x', action 'y': it occurs again"),
+        ("state,action,q\nx,y,1", "no column is called 'next_state' or 'reward'"),
         (HEADER + ROWS + "é,stop,end,1", "line 4: expected 5 cells, not 4"),
         (HEADER + ROWS + "é,stop,end,1,0,5", "line 4: expected 5 cells, not 6"),
         (HEADER + ROWS + "é,stop,end,1,", "line 4: a number is missing"),

@@ -58,7 +58,9 @@ def read_numpy(
         for part, name in chosen.items():
             if math.prod(shapes[name]) > math.prod(shapes[chosen["P"]]):
                 raise InputError(f"{part} of shape {shapes[name]} is larger than P")
-        found = {part: _array(part, archive.open(members[name])) for part, name in chosen.items()}
+        found: dict[str, Any] = {
+            part: _array(part, archive.open(members[name])) for part, name in chosen.items()
+        }
     return array_world(about=about, axes=axes, **found)
 
 

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from dataclasses import replace
+from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
 
-from sarsa_tui.errors import InputError, suggestion
+from sarsa_tui.errors import InputError
 from sarsa_tui.worlds.assume import (
     with_cut_if_trapped,
     with_discount,
@@ -46,8 +47,8 @@ def read(wanted: str, about: About) -> World:
     }
     if wanted.lower() not in specs:
         known = ", ".join(sorted({spec.id for spec in specs.values()}))
-        near = suggestion(wanted, specs).partition("'")[2][:-2]
-        hint = f"did you mean '{specs[near].id}'?" if near else f"there are {known}"
+        near = get_close_matches(wanted.lower(), specs, n=1)
+        hint = f"did you mean '{specs[near[0]].id}'?" if near else f"there are {known}"
         raise InputError(f"Gymnasium has no such toy-text environment; {hint}")
     spec = specs[wanted.lower()]
     return environment_world(gymnasium.make(spec), replace(about, title=spec.id))

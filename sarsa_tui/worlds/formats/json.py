@@ -75,7 +75,7 @@ def _renamed(table: Any) -> Any:
     """JSON models come from other people's programs, so the usual synonyms are accepted."""
     if not isinstance(table, dict) or table.keys().isdisjoint(toml.SYNONYMS):
         return table
-    return _without_repeats([(toml.SYNONYMS.get(key, key), it) for key, it in table.items()])
+    return _without_repeats([(toml.SYNONYMS.get(key) or key, it) for key, it in table.items()])
 
 
 def _noting_others(keys: dict[str, Any], used: tuple[str, ...], about: About) -> About:

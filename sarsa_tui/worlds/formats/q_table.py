@@ -23,7 +23,8 @@ from sarsa_tui.worlds.formats.rows import BLANK, Rows, first_repeat, tidy_names
 from sarsa_tui.worlds.formats.text import quoted, text_file
 
 _LONG = {"state": HEADINGS["state"], "action": HEADINGS["action"], "q": "q qvalue value qsa"}
-_CORNERS = ("", "q", "qtable", "sa", "stateaction", "states", *HEADINGS["state"].split())
+# What a wide table may have in its top left cell.
+_CORNERS = ["", *f"q qtable sa stateaction states action actions {HEADINGS['state']}".split()]
 _WANTED = "a Q-table has the columns state, action and q, or state and one for each action"
 
 
@@ -76,7 +77,10 @@ def _wide(text: str) -> QTable:
     def place(entry: int) -> str:
         return table.place(int(row[entry]))
 
-    if plain_heading(layout.headings[layout.columns["state"]]) in ("action", "actions"):  # a column for each state
+    if plain_heading(layout.headings[layout.columns["state"]]) in (
+        "action",
+        "actions",
+    ):  # a column for each state
         return QTable(column_names, row_names, codes[1], codes[0], values[row, column], place)
     return QTable(row_names, column_names, codes[0], codes[1], values[row, column], place)
 

@@ -20,7 +20,7 @@ from sarsa_tui.worlds.build import check_size
 from sarsa_tui.worlds.formats.columns import NUMBER, Layout, is_comment, is_empty
 from sarsa_tui.worlds.formats.notation import Notation
 from sarsa_tui.worlds.formats.quoting import with_brackets_quoted, with_pairs_quoted
-from sarsa_tui.worlds.formats.text import blocks, lines, quoted
+from sarsa_tui.worlds.formats.text import lines, quoted
 
 BLANK = -1  # the code of a cell without a name
 _BATCH = 500  # rows handled at once: enough to leave the loops to C, few enough to stay in cache
@@ -54,17 +54,7 @@ class Rows:
         self._body = with_pairs_quoted(body, layout, self._numeric)
         self._has_pairs = self._body is not body
         self._hash_names = _hash_names(self._body, mark)
-
-        batches = []
-        for cells, rows in self._batches():
-            batches.append(self._converted(cells, rows))
-            check_size(len(self._codes["state"]) // 4, self.n_rows)  # spellings may yet merge
-        if not self.n_rows:
-            raise InputError("the table has no rows")
-        self._columns = {
-            field: np.concatenate([batch[field] for batch in batches if batch])
-            for field in layout.columns
-        }
+        self._columns = self._read_if_tidy() or self._read_in_batches()
 
     def __contains__(self, field: str) -> bool:
         return field in self._columns
@@ -112,22 +102,44 @@ class Rows:
                 self.refuse_any(column == index, f"{quoted(word)} is neither true nor false")
         return np.array([*(_TRUTH[word.lower()] for word in words), False])[column]
 
-    def _batches(self) -> Iterator[tuple[_Cells, Iterable[list[str]]]]:
-        """Some rows at a time: by column if all are equally long, and by row."""
-        mark, width = self.layout.delimiter, self._width
-        if mark != " " and '"' not in self._body:  # then splitting is thrice as fast
-            for block in blocks(self._body):
-                yield _split(block, mark, width), (line.split(mark) for line in lines(block))
-            return
-        reader = self._reader()
+    def _read_if_tidy(self) -> dict[str, Any] | None:
+        """numpy reads twice as fast as the csv module, but only even rows and plain numbers."""
+        body, mark = self._body, self.layout.delimiter
+        if mark in "; " or "#" in body or body.count('"') % 2 or not body or body.isspace():
+            return None
+        types = ["U1"] * self._width  # of a column that is left out, one character is kept
+        converters: dict[int | str, Any] = {}
+        for field, index in self.layout.columns.items():
+            types[index] = "f8" if field in self._numeric else "i4"
+            if field not in self._numeric:
+                converters[index] = self._code_of(field)
+        try:
+            table = np.loadtxt(
+                lines(body), ",".join(types), comments=None, delimiter=mark,
+                converters=converters, ndmin=1, encoding=None, quotechar='"',
+            )  # fmt: skip
+        except ValueError:
+            self._codes.clear()
+            return None
+        self.n_rows = len(table)
+        return {field: table[f"f{index}"].copy() for field, index in self.layout.columns.items()}
+
+    def _read_in_batches(self) -> dict[str, Any]:
+        reader, batches = self._reader(), []
         filled = filter(None, reader)
         try:
             while rows := list(islice(filled, _BATCH)):
-                is_even = set(map(len, rows)) == {width}
-                yield list(zip(*rows, strict=True)) if is_even else [], rows
+                batches.append(self._converted(rows))
+                check_size(len(self._codes["state"]) // 4, self.n_rows)  # spellings may yet merge
         except csv.Error as error:
             line = self.layout.skipped_lines + reader.line_num
             raise InputError(f"line {line}: a quotation mark is out of place ({error})") from None
+        if not self.n_rows:
+            raise InputError("the table has no rows")
+        return {
+            field: np.concatenate([batch[field] for batch in batches if batch])
+            for field in self.layout.columns
+        }
 
     def _reader(self) -> Any:
         mark = self.layout.delimiter
@@ -139,9 +151,10 @@ class Rows:
             return False
         return not is_comment(cells) or (cells[0] in self._hash_names and any(cells[1:]))
 
-    def _converted(self, cells: _Cells, batch: Iterable[list[str]]) -> dict[str, Any]:
+    def _converted(self, batch: list[list[str]]) -> dict[str, Any]:
         """The batch's arrays. Only a batch with something unusual in it is read row by row."""
-        if cells and "#" not in "".join(cells[0]):
+        cells = list(zip(*batch, strict=False))
+        if set(map(len, batch)) == {self._width} and "#" not in "".join(cells[0]):
             with suppress(InputError):
                 numbers = self._numbers(cells)
                 if not np.isnan(list(numbers.values())).all(axis=0).any():  # no empty row
@@ -225,11 +238,3 @@ def first_repeat(keys: Ints) -> int | None:
     is_repeat = np.ones(len(keys), bool)
     is_repeat[np.unique(keys, return_index=True)[1]] = False
     return int(is_repeat.argmax()) if is_repeat.any() else None
-
-
-def _split(block: str, mark: str, width: int) -> _Cells:
-    """The columns of some lines without quotes; none unless every line has `width` cells."""
-    block = block.replace("\n\n", "\n").strip("\n") + "\n"
-    *flat, _ = block.replace("\n", f"{mark}\n{mark}").split(mark)
-    *columns, ends = (flat[index :: width + 1] for index in range(width + 1))
-    return columns if ends == ["\n"] * block.count("\n") else []

@@ -58,11 +58,13 @@ def likeness(head: str) -> Likeness:
 def _headerless_likeness(rows: list[list[str]], mark: str) -> Likeness:
     """A grid may have four or five columns too, but its numbers do not add up as chances do."""
     cells = {cell for row in rows for cell in row}
-    is_walled = {*rows[0], *(row[0] for row in rows)} == {"1"} and len(rows) > 2
-    if is_walled or cells & {"_", ".", "#"} or 2 * sum(len(row) > 3 for row in rows) < len(rows):
+    if cells & {"_", ".", "#"}:
         return Likeness.NONE
     if any(re.search(r"[^\W\deE]", cell) for cell in cells - {"S", "X", "G"}):
         return Likeness.SURE if all(len("".join(row[1:2])) > 1 for row in rows) else Likeness.SOME
+    is_walled = {*rows[0], *(row[0] for row in rows)} == {"1"} and len(rows) > 2
+    if is_walled or min(map(len, rows)) < 4:
+        return Likeness.NONE
     has_fractions = any(re.search(r"[.,]0*[1-9]|/", cell) for cell in cells)
     could_be_table = has_fractions or (len(rows[0]) == 5 and mark != " ")
     if could_be_table and any(_holds_chances(rows, column, mark) for column in (3, 4)):
@@ -126,7 +128,7 @@ def _check_columns(layout: Layout, rewards: str | None) -> None:
 
 
 def _refuse_repeats(rows: Transitions) -> None:
-    if (row := first_repeat(rows.state * len(rows.action_names) + rows.action)) is not None:
+    if (row := first_repeat(rows.pair_codes())) is not None:
         advice = "if these are steps that were taken, use `sarsa-tui replay`"
         rows.refuse(row, f"it occurs again, but no column gives probabilities; {advice}")
 
@@ -194,14 +196,11 @@ def _transitions(table: Rows) -> tuple[Transitions, Bools]:
         ~has_action & (acts[state] | leads_on | (abs(reward) > 0)),
         "no action; only a terminal state, which leads nowhere and pays nothing, may have none",
     )
-    kept = slice(None) if has_action.all() else has_action
     rows = Transitions(
-        states, actions, state[kept], action[kept], following[kept],
-        numbers.get("probability", zeros + 1)[kept], reward[kept],
-        ends=table.flags("done")[kept] if "done" in table else None,
-        place=lambda row: table.place(int(np.flatnonzero(has_action)[row])),
+        states, actions, state, action, following, numbers.get("probability", zeros + 1), reward,
+        ends=table.flags("done") if "done" in table else None, place=table.place,
     )  # fmt: skip
-    return rows, np.bincount(state[~has_action], minlength=len(states)) > 0
+    return rows.where(has_action), np.bincount(state[~has_action], minlength=len(states)) > 0
 
 
 def _check_dead_ends(table: Rows, names: list[str], acts: Bools, following: Ints) -> None:

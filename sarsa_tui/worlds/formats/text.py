@@ -76,10 +76,10 @@ def read_text(path: Path) -> str:
 
 def lines(text: str) -> Iterator[str]:
     """The lines with their ends, without a second copy of the whole text."""
-    return chain.from_iterable(map(io.StringIO, blocks(text)))
+    return chain.from_iterable(map(io.StringIO, _blocks(text)))
 
 
-def blocks(text: str) -> Iterator[str]:
+def _blocks(text: str) -> Iterator[str]:
     """Runs of whole lines, small enough to stay in the processor's cache."""
     start = 0
     while start < len(text):

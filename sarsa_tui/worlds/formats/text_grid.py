@@ -15,7 +15,6 @@ from sarsa_tui.worlds import assume, reach
 from sarsa_tui.worlds.build import MAX_STATES, check_size
 from sarsa_tui.worlds.formats.dialects import (
     CS747,
-    EXITS,
     FLOOR,
     NUMBER,
     SYMBOLS,
