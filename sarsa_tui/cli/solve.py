@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from sarsa_tui.cli.help import Command
+from sarsa_tui.cli.interrupting import Interruption
 from sarsa_tui.cli.options import json_option, world_options
 
 
@@ -21,7 +22,7 @@ def solve(world: str, as_json: bool, **options: Any) -> None:
     from sarsa_tui.theory.compute import compute_theory
 
     opened, settings = open_world(world, **options)
-    with progress_bar() as show:
+    with Interruption(), progress_bar() as show:
         exact = Exact(opened, settings, compute_theory(opened, settings, progress=show), 0)
     if as_json:
         print_json(exact)

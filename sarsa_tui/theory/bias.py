@@ -26,12 +26,12 @@ class LectureTerms:
 
     at_mean: Floats  # π·⟨Q⟩
     first_order: Floats  # π + π′·⟨Q⟩, the factor of e, which averages to 0
-    bend: Floats  # σ²·½·⟨Q⟩·π″
-    tilt: Floats  # σ²·π′
+    from_curvature: Floats  # σ²·½·⟨Q⟩·π″
+    from_slope: Floats  # σ²·π′
 
     @property
     def bias(self) -> Floats:
-        return self.bend + self.tilt
+        return self.from_curvature + self.from_slope
 
 
 def lecture_terms(world: World, settings: Settings, mean: Floats, sigma: Floats) -> LectureTerms:
@@ -41,5 +41,5 @@ def lecture_terms(world: World, settings: Settings, mean: Floats, sigma: Floats)
     first = beta * pi * (1 - pi)
     second = beta * first * (1 - 2 * pi)
     with np.errstate(over="ignore"):
-        bend = sigma**2 * (mean * second / 2)
-    return LectureTerms(pi * mean, pi + first * mean, bend, sigma**2 * first)
+        from_curvature = sigma**2 * (mean * second / 2)
+    return LectureTerms(pi * mean, pi + first * mean, from_curvature, sigma**2 * first)

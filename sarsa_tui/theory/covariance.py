@@ -22,16 +22,18 @@ from sarsa_tui.theory.work import Work
 
 _TOLERANCE = 1e-7
 _MOST_PRODUCTS = 20_000
-_PRODUCTS_PER_STEP = 4  # of a fluctuation's way; corridors take 4.5 to 6
+# Matrix products that the solver needs for each step that a fluctuation travels. It is a low
+# estimate: corridors need 4.5 to 6.
+_PRODUCTS_PER_STEP = 4
 _BLOCK = 200_000  # entries of Y that are made at a time, so that they stay in the processor's cache
 
 
 def covariance(linear: Linearised, work: Work) -> Floats:
-    """Over the reached pairs, at η = 1."""
+    """Σ over the reached pairs, at η = 1."""
     size = len(linear.d)
     product_work = size * (1.5 * size + 0.7 * linear.moves.nnz + linear.slope.nnz)
     expected = round(_PRODUCTS_PER_STEP * _reach(linear)) if linear.v.any() else 0
-    other_work = 40 * size**2 + len(linear.states) ** 3 / 5  # with that of the shift
+    other_work = 40 * size**2 + len(linear.states) ** 3 / 5  # includes the work of the shift
     work.require(other_work + expected * product_work)
     work.spend(other_work)
 
@@ -61,7 +63,7 @@ def covariance(linear: Linearised, work: Work) -> Floats:
     m = _solved(left_side, (slope @ diags_array(own)).toarray().ravel())
     y = visit_ratio * (moves @ m.reshape(slope.shape))
     scaled = y + y.T + np.diag(own)
-    if slope.min() < 0:
+    if slope.min() < 0:  # otherwise errors always die out
         _check_stable(scaled)
     return pair_size[:, None] * scaled * pair_size
 
@@ -78,7 +80,7 @@ def _reach(linear: Linearised) -> float:
 
 
 def _blocks(linear: Linearised) -> list[tuple[slice, slice]]:
-    """Runs of reached states, and their pairs."""
+    """The reached states cut into consecutive blocks, each with its pairs."""
     first = np.append(np.searchsorted(linear.state, np.arange(len(linear.states))), len(linear.d))
     step = max(1, _BLOCK * len(linear.states) // len(linear.d) ** 2)
     edges = [*range(0, len(linear.states), step), len(linear.states)]

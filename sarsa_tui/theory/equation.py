@@ -18,13 +18,15 @@ ROUNDING = 1e-13
 
 @dataclass(frozen=True, eq=False)
 class Values:
+    """A solution of the equation."""
+
     value: Floats  # for each state
     rounding: Floats  # for each pair, how far rounding may have moved its Q
 
 
 @dataclass(frozen=True, eq=False)
 class Equation:
-    """It is cut down to the part of the world that has finite values."""
+    """The Bellman equation for the part of a world that has finite values."""
 
     graph: Graph
     gamma: float
@@ -45,6 +47,7 @@ class Equation:
         return self.world.over_outcomes(np.abs(self.world.reward))
 
     def q(self, values: Floats) -> Floats:
+        """Each pair's Q, given each state's V."""
         self.work.spend(2 * self.graph.moves.nnz + 10 * self.world.n_pairs)
         return self.world.mean_reward + self.graph.moves @ (self.gamma * values)
 
@@ -56,8 +59,12 @@ class Equation:
         return LinearSolver(self.flow(weights), self.work)
 
     def rounding(self, weights: Floats, solve: LinearSolver) -> Floats:
-        """It goes by the size of all the rewards to come, since a value may cancel to 0."""
-        return self.rounding_of(solve(self.world.state_sum(weights * self.reward_size)))
+        """How far rounding may move each Q under this policy.
 
-    def rounding_of(self, sizes: Floats) -> Floats:
+        That depends on the sizes of all rewards to come, and not on Q, in which they may cancel.
+        """
+        return self.rounding_from_sizes(solve(self.world.state_sum(weights * self.reward_size)))
+
+    def rounding_from_sizes(self, sizes: Floats) -> Floats:
+        """The same, given each state's sum of |reward| to come."""
         return ROUNDING * (self.reward_size + self.graph.moves @ (self.gamma * np.abs(sizes)))

@@ -1,5 +1,7 @@
-"""Which states can end their episode, and which can go on for ever: at γ = 1 that decides which
-values are finite."""
+"""Which states can end their episode, and which can go on for ever.
+
+At γ = 1 that decides which values are finite. A state is idle if it can loop for ever at no cost.
+"""
 
 from functools import cached_property
 
@@ -14,6 +16,7 @@ from sarsa_tui.theory.work import Work
 from sarsa_tui.worlds.world import World
 
 STOP = -1  # in place of a chosen pair: the state is worth 0
+_WORK_PER_ROUND = 1e5  # of a Python loop around a few small numpy calls
 
 
 class Graph:
@@ -56,9 +59,11 @@ class Graph:
         return dijkstra(self.sources(pairs), indices=starts, unweighted=True, min_only=True)
 
     def reaches(self, targets: Bools, pairs: Bools | None = None) -> Bools:
+        """The states that can get to a target, by these pairs or else by any."""
         return np.isfinite(self.distance(targets, self.every_pair if pairs is None else pairs))
 
     def can_finish(self, pairs: Bools, idle: Bools) -> Bools:
+        """The states that can get to the episode's end or to an idle state, by these pairs."""
         return self.reaches(idle | self.states_of(pairs & self.may_end), pairs)
 
     def closed_subset(self, pairs: Bools) -> Bools:
@@ -69,6 +74,7 @@ class Graph:
             return pairs
         pairs, into = pairs.copy(), self.moves.tocsc()
         while len(lost):
+            self.work.spend(_WORK_PER_ROUND)
             dropped = np.unique(into[:, lost].indices)
             dropped = dropped[pairs[dropped]]
             pairs[dropped] = False

@@ -66,10 +66,12 @@ class LinearSolver:
         return x
 
     def check_horizon(self) -> None:
+        """Refuses a flow under which a value adds up too many steps to be accurate."""
         if np.abs(self(np.ones(self.matrix.shape[0]))).max() > LONGEST_HORIZON:
             raise Unsolved(_TOO_LONG)
 
     def _refined(self, approximate: Callable[[Floats], Floats], b: Floats) -> Floats | None:
+        """Corrects an approximate solution until its residual is tiny. None if that fails."""
         x, residual = np.zeros_like(b), b
         for _ in range(5):
             size = np.abs(residual).max()

@@ -20,6 +20,8 @@ from sarsa_tui.worlds.world import World
 
 @dataclass(frozen=True, eq=False)
 class Linearised:
+    """The letters are those of docs/theory.md. A pair is reached if its occupancy is above 0."""
+
     world: World
     settings: Settings
 
@@ -35,7 +37,7 @@ class Linearised:
     d: Floats  # the occupancy
     v: Floats  # the variance of δ
     moves: csr_array  # γ·P
-    slope: csr_array  # G
+    slope: csr_array  # G = ∂V/∂Q
     solve: LinearSolver  # x = b + G·γ·P·x
 
     @cached_property
@@ -92,7 +94,9 @@ def linearise(world: World, settings: Settings, solution: Solution, work: Work) 
     try:
         solve.check_horizon()
     except Unsolved:
-        raise Unsolved("the episode goes on undiscounted, so nothing pulls Q back") from None
+        raise Unsolved(
+            "the episode goes on undiscounted, so nothing pulls Q back towards Q°"
+        ) from None
 
     below = below_top(world, tied)  # so that a huge β has no rounding error to multiply
     advantage = below - world.to_pairs(world.state_sum(pi * below))
@@ -101,24 +105,12 @@ def linearise(world: World, settings: Settings, solution: Solution, work: Work) 
     if settings.rule.samples_next_action:
         variance += settings.gamma**2 * values_after(world, world.state_sum(pi * advantage**2))
     v = world.over_outcomes(variance)[pairs]
-    return Linearised(
-        world,
-        settings,
-        pi,
-        advantage,
-        d,
-        mean_delta,
-        pairs,
-        states,
-        d[pairs],
-        v,
-        moves,
-        slope,
-        solve,
-    )
+    whole_world = world, settings, pi, advantage, d, mean_delta
+    return Linearised(*whole_world, pairs, states, d[pairs], v, moves, slope, solve)
 
 
 def _mean_delta(world: World, settings: Settings, q: Floats, value: Floats) -> Floats:
+    """The mean of δ for each outcome. What is left only by rounding counts as 0."""
     terms = np.array(
         [world.reward, settings.gamma * values_after(world, value), -q[world.outcome_pair]]
     )

@@ -17,7 +17,8 @@ _ROUNDS = 100
 def policy_iteration(equation: Equation, share: Floats, enough: int = _ROUNDS) -> Values:
     """At γ = 1, a state that can reach an endless loop that gains is worth inf.
 
-    For a rough answer, say how many improvements are `enough`.
+    `share` is each state's weight of the uniform policy. For a rough answer, `enough` limits the
+    number of improvements.
     """
     world, graph = equation.world, equation.graph
     # A policy that finishes quickly is well conditioned, and only strict gains replace it.
@@ -73,6 +74,7 @@ def _loops(graph: Graph, choice: Ints) -> tuple[Bools, Bools]:
 
 
 def _weights(world: World, choice: Ints, share: Floats) -> Floats:
+    """π for each pair, if these are the greedy ones."""
     acts = choice != STOP
     weights = world.to_pairs(acts * share / world.action_counts)
     weights[choice[acts]] += 1 - share[acts]

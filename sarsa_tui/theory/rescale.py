@@ -11,6 +11,7 @@ _LARGEST_LOG_PI_SIGMA = 2.0
 
 
 def at_eta(unit: Theory, eta: float) -> Theory:
+    """`unit` is the theory at η = 1."""
     with np.errstate(all="ignore"):
         return replace(unit, predictions=tuple(it and _scaled(it, eta) for it in unit.predictions))
 
@@ -20,7 +21,9 @@ def _scaled(unit: Prediction, eta: float) -> Prediction:
     jumps = log_pi_variance > _LARGEST_LOG_PI_SIGMA**2
     shift, note = None, unit.shift_note
     if unit.shift and jumps.any():
-        note = "No predicted shift: at this β and η, the policy jumps rather than bends."
+        note = (
+            "No predicted shift: at this β and η, the policy changes too abruptly for the formula."
+        )
     elif unit.shift:
         shift = Shift(eta * unit.shift.curvature, eta * unit.shift.lingering, eta * unit.shift.path)
         if np.nansum(unit.occupancy * (shift.total**2 - sigma**2)) > 0:

@@ -1,7 +1,8 @@
 """Why the mean table misses Q°: three effects of order η, each a constant source c added to δ.
 
     curvature   c = γ·P·B, from the bias term B
-    lingering   c(x) = (J·W·Z)[x,x] / d(x), where W is how an error changes what is chosen
+    lingering   a value that dips is chosen less often, and so stays low for longer:
+                c(x) = (J·W·Z)[x,x] / d(x), where W is how an error changes what is chosen
     path        the same, where W is how an update goes together with the pair that follows it
 
 Z[y,x] counts the extra visits to x that follow from being in y now.
@@ -17,7 +18,7 @@ from sarsa_tui.theory.results import Shift
 
 
 def shift(linear: Linearised, covariance: Floats, bias_term: Floats) -> Shift:
-    """At η = 1."""
+    """The three parts of ⟨Q⟩ − Q°, at η = 1."""
     if linear.settings.max_steps:
         raise Unsolved("the formula does not cover episodes that are cut")
     chain = _Chain(linear)
@@ -53,6 +54,7 @@ class _Chain:
         return joint
 
     def _next_state(self, weight: Floats | float) -> Floats:
+        """Pairs × states: the chance of each next state, with a weight on each outcome."""
         linear, world = self.linear, self.linear.world
         ending = world.over_outcomes(world.ends * weight)[linear.pairs]
         restart = np.outer(ending, world.start_for(linear.settings)[linear.states])

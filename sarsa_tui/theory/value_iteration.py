@@ -18,11 +18,11 @@ _WORK_PER_CALL = 2e7
 
 
 class _TooSlow(Exception):
-    pass
+    """Policy iteration would be quicker."""
 
 
 def value_iteration(equation: Equation, share: Floats) -> Values | None:
-    """None if the method does not suit this world, or cannot vouch for its result."""
+    """None if the method does not suit this world, or if its result cannot be trusted."""
     world, states = equation.world, equation.world.n_states
     if states < FEWEST_STATES or (share > 1).any():
         return None
@@ -53,7 +53,7 @@ def _checked_values(equation: Equation, share: Floats) -> Values | None:
     if world.reward.min() < 0 < world.reward.max():
         reward_sizes = along_best._replace(reward=-equation.reward_size, rtol=0.01)
         sizes = _converged(equation, reward_sizes, roots)
-    return Values(value, equation.rounding_of(sizes))
+    return Values(value, equation.rounding_from_sizes(sizes))
 
 
 def _model(equation: Equation, share: Floats) -> Model:
@@ -84,6 +84,7 @@ def _roots(equation: Equation) -> list[Bools]:
 
 
 def _converged(equation: Equation, model: Model, roots: list[Bools]) -> Floats:
+    """The values that solve the model. Each is nan until its state has had its first update."""
     states, work = equation.world.n_states, equation.work
     value = np.where(roots[-1], np.nan, 0)
     queue = Queue(

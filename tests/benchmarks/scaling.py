@@ -18,7 +18,7 @@ def measure():
     with tempfile.TemporaryDirectory() as folder:
         mazes = [open_maze(Path(folder), side, side) for side in SIDES]
         _costs(mazes[1])  # imports and compiles
-        times = [_costs(maze) for maze in mazes]
+        times = [_least([_costs(maze) for _ in range(3)]) for maze in mazes]
         peaks = [_traced(_costs, maze) for maze in mazes]
     for index, side in enumerate(SIDES[1:]):
         sizes = f"{side}×{side} / {SIDES[index]}×{SIDES[index]}"
@@ -52,6 +52,10 @@ def _costs(maze):
     assert all((report.summary, report.states, report.pairs))
     finished("report")
     return costs
+
+
+def _least(tries):
+    return {stage: min(costs[stage] for costs in tries) for stage in tries[0]}
 
 
 def _peak_of_run(steps):

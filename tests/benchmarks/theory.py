@@ -97,10 +97,12 @@ def _wait_after_ctrl_c(maze, learning_seconds):
     environment = os.environ | {"TERM": "xterm"}
     with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=theirs, env=environment) as job:
         os.read(ours, 1)  # the progress bar has appeared
-        time.sleep(learning_seconds)
+        due = time.monotonic() + learning_seconds
+        while time.monotonic() < due:
+            os.read(ours, 10_000)  # or a full terminal would hold up the run
         job.send_signal(signal.SIGINT)
         began = time.perf_counter()
-        assert b"settling" in job.communicate()[0]
+        assert b"steps" in job.communicate()[0]
         return time.perf_counter() - began
 
 
@@ -114,7 +116,7 @@ def _against_shortest_paths():
     for name, (world, gamma) in cases.items():
         ours = seconds(lambda w=world, g=gamma: solve(w, Settings(gamma=g), Work()).solutions[0])
         search = seconds(lambda w=world: dijkstra(_uniform_flow(w).T, indices=0))
-        yield f"Q°, {name} 316×316 maze / scipy's Dijkstra search", ours / search, "a few"
+        yield f"Q°, {name} 316×316 maze / scipy's Dijkstra search", ours / search, "about 10"
 
 
 def _uniform_flow(world):

@@ -127,7 +127,7 @@ def test_without_noise_nothing_fluctuates():
 def test_a_huge_beta_at_a_tie_has_no_expansion():
     world, prediction = only_prediction("frozen-lake", beta=1e12)
     assert np.isnan(prediction.bias_term[world.state("1,2")])
-    assert "jumps" in prediction.shift_note
+    assert "too abruptly" in prediction.shift_note
 
 
 def test_unequal_visits_make_the_upper_fixed_point_repel():

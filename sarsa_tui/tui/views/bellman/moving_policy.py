@@ -76,8 +76,8 @@ class Bias(BellmanPage):
         terms = expansion(self.report, self.state)
         formula = [
             self.column("π+π′·⟨Q⟩", "The factor of e = Q − ⟨Q⟩.", terms.first_order),
-            self.column("½·⟨Q⟩·π″·σ²", "The term from the bend of π.", terms.bend),
-            self.column("π′·σ²", "The term from the slope of π.", terms.tilt),
+            self.column("½·⟨Q⟩·π″·σ²", "The term from the bend of π.", terms.from_curvature),
+            self.column("π′·σ²", "The term from the slope of π.", terms.from_slope),
             self.column("formula", "The sum of the two terms in σ².", terms.bias),
         ]
         return [
