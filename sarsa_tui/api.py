@@ -18,10 +18,13 @@ from sarsa_tui.experiments.limit.result import Limit
 from sarsa_tui.experiments.limit.search import open_search
 from sarsa_tui.experiments.results import Results
 from sarsa_tui.experiments.sweep import open_sweep
+from sarsa_tui.files import expanded, write_atomically
 from sarsa_tui.learning import opening, saving
 from sarsa_tui.learning.run import Run
 from sarsa_tui.notebook.reporting import report_of, require
 from sarsa_tui.progress import progress_line
+from sarsa_tui.replaying import writing
+from sarsa_tui.replaying.result import Replay, open_replay
 from sarsa_tui.settings import DECLARATIONS, Settings
 from sarsa_tui.theory.compute import compute_theory
 from sarsa_tui.worlds.load import load_world
@@ -29,8 +32,27 @@ from sarsa_tui.worlds.options import READING
 from sarsa_tui.worlds.world import World
 
 __all__ = [
-    "Exact", "InputError", "Limit", "Report", "Results", "Run", "Settings", "World", "interrupted",
-    "limit", "load_world", "open_run", "report", "run", "save", "solve", "sweep", "to_csv",
+    "Exact",
+    "InputError",
+    "Limit",
+    "Replay",
+    "Report",
+    "Results",
+    "Run",
+    "Settings",
+    "World",
+    "interrupted",
+    "limit",
+    "load_world",
+    "open_run",
+    "replay",
+    "report",
+    "run",
+    "save",
+    "save_log",
+    "solve",
+    "sweep",
+    "to_csv",
     "to_json",
 ]  # fmt: skip
 
@@ -126,6 +148,17 @@ def sweep(
         return job.run(lambda: show(int(job.work_done), job.plan.work, job.plan.work_unit))
 
 
+@_takes_settings
+def replay(steps: str | os.PathLike[str], *, world: Any = None, **options: Any) -> Replay:
+    """Apply the rule to the steps in a CSV file. A world checks them, and suggests settings.
+
+    The columns are state, action, reward and next_state, and perhaps done and next_action.
+    """
+    result = open_replay(steps, world, **options)
+    result.run.advance(0)  # so that the work is done by this call, not by the first look at it
+    return result
+
+
 def interrupted() -> Run | Limit | Results:
     """What the latest interrupted call had done: a run that can go on, a limit or a sweep."""
     if not _unfinished:
@@ -151,12 +184,25 @@ def save(run: Run, path: str | os.PathLike[str]) -> None:
     saving.save(run, os.fspath(path))
 
 
-def to_json(report: Exact | Limit | Results) -> str:
-    """A report, a solution, a limit or a sweep, as the command line's --json prints it."""
-    require(report, (Exact, Limit, Results), "to_json takes a result, such as report(run)")
+def save_log(run: Run, path: str | os.PathLike[str]) -> str:
+    """Write the run's steps as CSV. Returns a sentence that says how to replay them."""
+    require(run, Run, "save_log takes a run, such as report.run")
+    require(path, (str, os.PathLike), "save_log takes the name of a file")
+    log = writing.step_log(run, os.fspath(path))
+    write_atomically(expanded(os.fspath(path)), log.csv)
+    return log.note
+
+
+def to_json(report: Exact | Limit | Results | Replay) -> str:
+    """A report, a solution, a limit, a sweep or a replay, as --json prints it."""
+    require(report, (Exact, Limit, Results, Replay), "to_json takes a result, such as report(run)")
+    if isinstance(report, Replay):
+        return "".join(writing.json_pieces(report))
     return serialise.to_json(report) if isinstance(report, Exact) else report.to_json()
 
 
-def to_csv(report: Exact | Results) -> str:
-    """A report, a solution or a sweep, as the command line's --csv prints it."""
+def to_csv(report: Exact | Results | Replay) -> str:
+    """A report, a solution, a sweep or a replay, as --csv prints it."""
+    if isinstance(report, Replay):
+        return writing.table_csv(report)
     return report.to_csv() if isinstance(report, Results) else export.to_csv(report)

@@ -32,19 +32,30 @@ class Kind(Protocol):
 class Number:
     low: float = -LARGEST_VALUE
     high: float = LARGEST_VALUE
-    or_word: str | None = None
 
-    def parse(self, value: object) -> Any:
+    def parse(self, value: object) -> float:
         text = str(value).strip().lower().replace("−", "-")
-        if text == self.or_word:
-            return text
         if not self.low <= float(text) <= self.high:  # nan fails this too
             raise ValueError
         return float(text)
 
     def __str__(self) -> str:
-        word = f", or '{self.or_word}'" if self.or_word else ""
-        return f"a number from {self.low:g} to {self.high:g}{word}"
+        return f"a number from {self.low:g} to {self.high:g}"
+
+
+@dataclass(frozen=True)
+class FirstTable:
+    """A number, the word 'exact', or the name of a file, which has a suffix or is a path."""
+
+    def parse(self, value: object) -> float | str:
+        text = str(value).strip()
+        if text.lower() == "exact":
+            return "exact"
+        is_file = re.search(r"\.(?!e\d)[a-z]\w*$|^[.~]*/", text, re.IGNORECASE)
+        return text if is_file else Number().parse(text)
+
+    def __str__(self) -> str:
+        return f"{Number()}, 'exact', or a file such as q.csv"
 
 
 @dataclass(frozen=True)
@@ -136,7 +147,7 @@ class Settings:
     eta_decay: int = _declare(0, "η decay", Count(), "η falls as 1/(1 + steps/this); 0: never.")
     epsilon_decay: int = _declare(0, "ε decay", Count(), "ε falls as 1/(1 + steps/this); 0: never.")
     q0: float | str = _declare(
-        0.0, "first Q", Number(or_word="exact"), "A number, or 'exact' to start from Q°."
+        0.0, "first Q", FirstTable(), "A number, 'exact' for Q°, or a CSV file of Q-values."
     )
     seed: int = _declare(0, "seed", Count(), "Seed of the random numbers.")
     omega: float = _declare(5.0, "ω", Number(1e-9, 1e12), "How greedy it is; selects mellowmax.")

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 Updater = Any
 
 _USUAL_SYMBOLS = {
+    "after": "Q(s,a)",
     "before": "Q(s,a)",
     "eta": "η",
     "reward": "r",

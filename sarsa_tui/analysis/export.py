@@ -96,12 +96,13 @@ def command_line(run: Run) -> str:
     return _quoted(_words("run", world, run.settings, "--steps", str(run.steps)))
 
 
-def command_for(command: str, world: World, settings: Settings) -> str:
+def command_for(command: str, world: World, settings: Settings, before: Sequence[str] = ()) -> str:
     """A hint at another command with the same world and settings. Nothing is read again."""
     try:
-        return _quoted(_words(command, world, settings))
+        words = _words(command, world, settings)
+        return _quoted([*words[:2], *before, *words[2:]])
     except InputError:
-        return f"sarsa-tui {command} WORLD"
+        return " ".join(["sarsa-tui", command, *before, "WORLD"])
 
 
 def _words(command: str, world: World, settings: Settings, *more: str) -> list[str]:

@@ -13,13 +13,14 @@ import click
 from sarsa_tui.cli.app import app, tour
 from sarsa_tui.cli.interrupting import warn
 from sarsa_tui.cli.limit import limit
+from sarsa_tui.cli.replay import replay
 from sarsa_tui.cli.run import run
 from sarsa_tui.cli.solve import solve
 from sarsa_tui.cli.sweep import sweep
 from sarsa_tui.cli.worlds import convert, new, worlds
 from sarsa_tui.errors import InputError
 
-COMMANDS = [app, tour, run, solve, limit, sweep, worlds, new, convert]
+COMMANDS = [app, tour, run, solve, limit, sweep, replay, worlds, new, convert]
 # A full disk, a quota, a limit on a file's size and a closed terminal. click handles a closed pipe.
 _OUTPUT_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 

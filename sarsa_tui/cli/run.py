@@ -43,6 +43,12 @@ _THEORY_SECONDS_AFTER_SIGNAL = 0.3
     type=click.Path(path_type=Path, dir_okay=False),
     help="Save the run. Given as WORLD, the file resumes it.",
 )
+@click.option(
+    "--log",
+    metavar="FILE",
+    type=click.Path(path_type=Path, dir_okay=False),
+    help="Write each step and its update as CSV, which `replay` reads.",
+)
 @plot_option("Draw the policy, a state's Q over time, the gaps and the learning curve")
 @option("figure", Choice(tuple(FIGURES)), "Draw only this one of the four.")
 @click.option("--state", metavar="NAME", help="Whose Q to draw; by default the least stable one's.")
@@ -58,6 +64,7 @@ def run(
     as_json: bool,
     as_csv: bool,
     save: Path | None,
+    log: Path | None,
     plot: Path | None,
     figure: str | None,
     state: str | None,
@@ -82,6 +89,8 @@ def run(
 
         if plot:
             check_target(plot, force)
+        if log:
+            refuse_to_overwrite(expanded(log), force)
         if save:
             save = expanded(save)
             resumed = stamp(save) if _is_resumed(world, save) else None
@@ -98,6 +107,8 @@ def run(
                 failed = not _save(learning, save, lambda: force or stamp(save) == resumed)
         report = _report(learning, full_theory, interruption)
         try:  # the file first, since the terminal may be gone
+            if log:
+                _write_log(learning, log, force)
             if plot:
                 write_figure(report.plot(figure, state), plot, force)
         finally:
@@ -152,6 +163,14 @@ def _save(learning: Run, path: Path, may_overwrite: Callable[[], bool]) -> bool:
         warn(f"Error: {failure}")
         return False
     return True
+
+
+def _write_log(learning: Run, path: Path, force: bool) -> None:
+    from sarsa_tui.replaying.writing import step_log
+
+    log = step_log(learning, str(path))
+    write_or_rescue(expanded(path), log.csv, force)
+    warn(log.note)
 
 
 def _report(learning: Run, full_theory: bool, interruption: Interruption) -> Report:

@@ -1,16 +1,67 @@
-"""The table that a run starts from."""
+"""The table that a run starts from: a number, Q°, a file, an array or a mapping."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from sarsa_tui.arrays import Floats
-from sarsa_tui.errors import InputError
-from sarsa_tui.settings import LARGEST_VALUE, Settings
+from sarsa_tui.errors import InputError, at
+from sarsa_tui.settings import LARGEST_VALUE, Number, Settings, parse
+from sarsa_tui.worlds.formats.q_table import QTable, read_q_table
+from sarsa_tui.worlds.names import find_actions, find_pairs, find_states
 from sarsa_tui.worlds.world import World
+
+_LARGEST = LARGEST_VALUE * 1e20  # a run can learn values above any reward
 
 
 def first_table(world: World, settings: Settings) -> Floats:
-    if settings.q0 != "exact":
-        return np.full(world.n_pairs, float(settings.q0))
+    if isinstance(settings.q0, float):
+        return np.full(world.n_pairs, settings.q0)
+    if settings.q0 == "exact":
+        return _exact(world, settings)
+    path: str | Path = settings.q0
+    if world.about.file and settings.q0 == world.about.settings.q0:  # the world's file names it
+        path = Path(world.about.file).parent / path
+    entries = read_q_table(path)
+    with at(settings.q0):
+        return given_table(world, entries)
+
+
+def given_table(world: World, q: Any) -> Floats:
+    entries = named_entries(q)
+    table = _from_entries(world, entries) if entries else _from_array(world, q)
+    if not (np.abs(table) <= _LARGEST).all():
+        raise InputError(f"the values of a Q-table must be finite, and below {_LARGEST:g}")
+    return table
+
+
+def named_entries(q: Any) -> QTable | None:
+    """Of {(state, action): q}, {state: {action: q}} or a pandas table. An array has no names."""
+    if isinstance(q, QTable):
+        return q
+    if {"state", "action", "q"} <= set(getattr(q, "columns", ())):
+        q = q.set_index(["state", "action"])["q"]
+    if hasattr(q, "columns"):
+        q = {state: row.dropna().to_dict() for state, row in q.iterrows()}
+    if not hasattr(q, "items"):
+        return None
+    states, actions, values = [], [], []
+    for key, inner in q.items():
+        if not isinstance(inner, Mapping):
+            if not isinstance(key, tuple) or len(key) != 2:
+                raise InputError("a mapping must be {(state, action): q} or {state: {action: q}}")
+            key, inner = key[0], {key[1]: inner}
+        for action, value in inner.items():
+            states.append(str(key))
+            actions.append(str(action))
+            values.append(parse(f"Q({key} {action})", Number(-_LARGEST, _LARGEST), value))
+    each = np.arange(len(values))
+    return QTable(states, actions, each, each, np.array(values, float), lambda _: "q0")
+
+
+def _exact(world: World, settings: Settings) -> Floats:
     from sarsa_tui.theory.compute import compute_theory
 
     theory = compute_theory(world, settings, predictions=False)
@@ -20,8 +71,43 @@ def first_table(world: World, settings: Settings) -> Floats:
     return np.nan_to_num(theory.solutions[-1].q)
 
 
-def given_table(world: World, q: Floats) -> Floats:
-    table = np.array(q, float)
-    if table.shape != (world.n_pairs,) or not (np.abs(table) <= LARGEST_VALUE * 1e20).all():
-        raise InputError(f"q must be {world.n_pairs:,} finite numbers, one for each pair")
+def _from_entries(world: World, entries: QTable) -> Floats:
+    """A pair that is left out starts at 0. A 0 for a wall or a terminal state does no harm."""
+    state = find_states(world, entries.state_names)[entries.state]
+    pair = find_pairs(world, state, find_actions(world, entries.action_names)[entries.action])
+    for entry in np.flatnonzero((pair < 0) & (entries.q != 0))[:1]:
+        name = entries.state_names[entries.state[entry]]
+        with at(entries.place(entry)):
+            world.pair(
+                world.state_names[state[entry]] if state[entry] >= 0 else name,
+                entries.action_names[entries.action[entry]],
+            )  # raises the error that names the cause
+    known = np.flatnonzero(pair >= 0)
+    for twice in np.flatnonzero(np.bincount(pair[known]) > 1)[:1]:
+        place = entries.place(np.flatnonzero(pair == twice)[1])
+        raise InputError(f"{place}: {world.pair_name(twice)} has a value already")
+    table = np.zeros(world.n_pairs)
+    table[pair[known]] = entries.q[known]
     return table
+
+
+def _from_array(world: World, q: Any) -> Floats:
+    """The shapes are those of Run.q, q_table() and q_grid(), and Gymnasium's."""
+    try:
+        table = np.array(q, float)
+    except (TypeError, ValueError):
+        raise InputError("a Q-table must be an array of numbers, or a mapping") from None
+    states, actions = world.pair_state, int(world.pair_action.max()) + 1
+    places: dict[tuple[int, ...], Any] = {}
+    if all(name.isdecimal() for name in world.state_names):  # terminal states have rows too
+        numerals = np.array(list(map(int, world.state_names)))
+        if numerals.max() == len(numerals) - 1:
+            places[len(numerals), actions] = numerals[states], world.pair_action
+    places[world.n_states, actions] = states, world.pair_action
+    if world.grid and world.cells is not None:
+        places[*world.grid.shape, actions] = (*world.cells[states].T, world.pair_action)
+    places[world.n_pairs,] = slice(None)
+    if table.shape not in places:
+        shapes = " or ".join(map(str, places))
+        raise InputError(f"a Q-table of this world has the shape {shapes}, not {table.shape}")
+    return table[places[table.shape]]

@@ -32,6 +32,19 @@ def latest_updates(log: Log, steps_made: int) -> Records:
     return updates[np.count_nonzero(updates["step"] < max(steps_made - LOGGED_STEPS, 0)) :]
 
 
+def update_columns(updates: Records) -> dict[str, np.ndarray]:
+    """The figures of each update as textbooks name them. Steps count from 1."""
+    target = updates["reward"] + updates["discount"] * updates["next_value"]
+    return {
+        "step": updates["step"].astype(np.int64) + 1,
+        "reward": updates["reward"],
+        "target": target,
+        "delta": target - updates["estimate"],
+        "before": updates["before"],
+        "after": updates["after"],
+    }
+
+
 def _latest(ring: Records, written: int) -> Records:
     return ring.take(np.arange(max(written - len(ring), 0), written) % len(ring))
 

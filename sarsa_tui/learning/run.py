@@ -17,7 +17,8 @@ from sarsa_tui.learning import layout, loop
 from sarsa_tui.learning.draws import model_of
 from sarsa_tui.learning.first_table import first_table, given_table
 from sarsa_tui.learning.layout import ANY_STATE, FOREVER, LOGGED_STEPS, NONE, Records, Stop
-from sarsa_tui.learning.log import check_steps, empty_log, latest_steps, latest_updates, log_of
+from sarsa_tui.learning.log import check_steps, empty_log, latest_steps, latest_updates
+from sarsa_tui.learning.pacing import call_sizes
 from sarsa_tui.learning.preparing import new_learner, parameters_of, recorder_of, table_of
 from sarsa_tui.learning.returns import Returns, returns_of
 from sarsa_tui.learning.window import History, Schedule, Window, joined
@@ -194,24 +195,12 @@ class Run(HasRun):
             self.restart_window()
 
     @_locked
-    def follow(self, steps: Records) -> Records:
-        """Learn from given steps (see layout.STEP), and return every update that they make."""
+    def follow(self, steps: Records) -> None:
+        """Learn from given steps (see layout.STEP). The window restarts."""
         check_steps(self.world, steps)
         self.waiting, self.by_hand = None, True
-        earlier, room = latest_updates(self.log, self.steps), len(steps) + LOGGED_STEPS
-        while True:  # with traces, only a trial can tell how many updates there are
-            trial = self.copy()
-            trial.log = empty_log(room)._replace(steps=trial.log.steps)
-            trial._run_loop(self.steps + len(steps), given=steps)
-            if (room := int(trial.log.written[0])) <= len(trial.log.updates):
-                break
-        updates = trial.log.updates[:room]
-        latest = np.concatenate([earlier, updates[-layout.LOGGED_UPDATES :]])
-        self.log = log_of(trial.steps, latest_steps(trial.log, trial.steps), latest)
-        self.learner, self.updater, self._table = trial.learner, trial.updater, trial._table
-        self.window = trial.window
+        self._run_loop(self.steps + len(steps), given=steps)
         self.restart_window()
-        return updates
 
     @_locked
     def set_value(self, pair: int, value: float | str) -> None:
@@ -329,19 +318,29 @@ class Run(HasRun):
         model = model_of(self.world, self.settings.start)
         parameters = parameters_of(self.settings, self.changed_at)
         self._table = self._table or table_of(self.world, self.settings, self.learner.q)
-        while True:
-            block, until = self.window.blocks[-1], min(end, self.steps + _LONGEST_CALL)
-            table = self._table._replace(
-                recorder=recorder_of(self.learner, self.log, block, flip_in)
-            )
+        bare_table, sizes = self._table, call_sizes(1 << 18, _LONGEST_CALL)
+
+        def call(until: int, log_from: int) -> bool:
+            block = self.window.blocks[-1]
+            recorder = recorder_of(self.learner, self.log, block, flip_in)
             stop = Stop(*map(np.uint64, (until, last_episode, flip_in, log_from)))
             part = given[: len(given) - (end - until)] if len(given) else given
+            table = bare_table._replace(recorder=recorder)
             try:
-                stopped = loop.advance(model, parameters, self.updater, table, part, block, stop)
+                return loop.advance(model, parameters, self.updater, table, part, block, stop)
             finally:  # ctrl+c arrives just here
                 if self.steps == block.end:
                     self.window = self.window.with_next_block(self.world, self._cursor)
-            if stopped or self.steps == end:
-                return stopped
-            if tell:
-                tell()
+
+        try:
+            while not (stopped := call(min(end, self.steps + next(sizes)), log_from)):
+                if self.steps == end:
+                    break
+                if tell:
+                    tell()
+        except KeyboardInterrupt:
+            until = min(end, self.steps + LOGGED_STEPS) if log_from else 0
+            while self.steps < until and self.episodes < last_episode:
+                call(until, 0)  # or the log would be that of much earlier steps
+            raise
+        return stopped

@@ -8,6 +8,7 @@ import numpy as np
 from sarsa_tui.arrays import Ints
 from sarsa_tui.learning.run import Run
 from sarsa_tui.settings import Settings
+from sarsa_tui.worlds.names import find_pairs
 from sarsa_tui.worlds.world import World
 
 MODEL_ARRAYS = (
@@ -47,7 +48,4 @@ def _old_pairs(old: World, new: World) -> Ints:
     actions = {name: index for index, name in enumerate(old.action_names)}
     state = np.array([old.state_index.get(name, -1) for name in new.state_names])[new.pair_state]
     action = np.array([actions.get(name, -1) for name in new.action_names])[new.pair_action]
-    wanted = np.where(action >= 0, state * len(actions) + action, -1)
-    keys = old.pair_state * len(actions) + old.pair_action  # in rising order
-    places = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
-    return np.where(keys[places] == wanted, places, -1)
+    return find_pairs(old, state, action)

@@ -13,8 +13,10 @@ from sarsa_tui.errors import InputError
 from sarsa_tui.experiments.limit.result import Limit
 from sarsa_tui.experiments.plan import row_names
 from sarsa_tui.experiments.results import Results
-from sarsa_tui.learning.layout import Records
+from sarsa_tui.learning.layout import UPDATE, Records
+from sarsa_tui.learning.log import update_columns
 from sarsa_tui.learning.run import Run
+from sarsa_tui.replaying.result import Replay
 from sarsa_tui.settings import Choice, parse
 from sarsa_tui.worlds.world import World
 
@@ -62,7 +64,7 @@ def _tables_of(result: object) -> Tables:
 @_tables_of.register
 def _report(report: Exact) -> Tables:
     return {
-        "pairs": lambda: _pair_names(report.world) | report.pairs,
+        "pairs": lambda: report.world.pair_names() | report.pairs,
         "states": lambda: _state_names(report.world) | report.states,
     }
 
@@ -72,7 +74,7 @@ def _run(run: Run) -> Tables:
     def history() -> Columns:
         steps, tables = run.q_history()
         pairs = np.tile(np.arange(run.world.n_pairs), len(steps))
-        names = _pair_names(run.world, pairs)
+        names = run.world.pair_names(pairs)
         return {"step": np.repeat(steps, run.world.n_pairs), **names, "q": tables.ravel()}
 
     def returns() -> Columns:
@@ -81,7 +83,7 @@ def _run(run: Run) -> Tables:
         return {"episode": last, "return": kept.mean_return, "episodes_averaged": kept.counts}
 
     return {
-        "pairs": lambda: _pair_names(run.world) | {"q": run.q.copy()},
+        "pairs": lambda: run.world.pair_names() | {"q": run.q.copy()},
         "history": history,
         "updates": lambda: _updates(run.world, run.moment().updates),
         "returns": returns,
@@ -119,27 +121,22 @@ def _sweep(results: Results) -> Tables:
     }
 
 
+@_tables_of.register
+def _replay(replay: Replay) -> Tables:
+    def updates() -> Columns:
+        return _updates(replay.world, np.concatenate([np.zeros(0, UPDATE), *replay.updates()]))
+
+    return {"updates": updates, "pairs": _run(replay.run)["pairs"]}
+
+
 def _updates(world: World, updates: Records) -> Columns:
-    target = updates["reward"] + updates["discount"] * updates["next_value"]
-    return {
-        "step": updates["step"].astype(np.int64) + 1,
-        **_pair_names(world, updates["pair"]),
-        "reward": updates["reward"],
-        "target": target,
-        "delta": target - updates["estimate"],
-        "before": updates["before"],
-        "after": updates["after"],
-    }
+    figures = update_columns(updates)
+    return {"step": figures["step"]} | world.pair_names(updates["pair"]) | figures
 
 
 def _state_names(world: World, states: Ints | None = None) -> Columns:
     names = np.array(world.state_names[: world.n_states], object)
     return {"state": names if states is None else names[states]}
-
-
-def _pair_names(world: World, pairs: Ints | slice = slice(None)) -> Columns:
-    actions = np.array(world.action_names, object)[world.pair_action[pairs]]
-    return _state_names(world, world.pair_state[pairs]) | {"action": actions}
 
 
 def _from_rows(rows: list[dict[str, Any]]) -> Columns:

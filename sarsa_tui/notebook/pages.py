@@ -1,11 +1,13 @@
 """What each kind of result shows of itself: the answer, then the first rows of one table."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import singledispatch
+from itertools import chain, islice
 
 import numpy as np
 
+from sarsa_tui.agents.formula import pieces
 from sarsa_tui.analysis import sentences
 from sarsa_tui.analysis.exact import Exact
 from sarsa_tui.analysis.figures import PAIR_FIGURES, STATE_FIGURES
@@ -17,6 +19,7 @@ from sarsa_tui.experiments.results import Results
 from sarsa_tui.learning.run import Run
 from sarsa_tui.notebook.page import Page, Table
 from sarsa_tui.numbers import count, counted, percent, rough_count, short, small
+from sarsa_tui.replaying.result import Replay
 from sarsa_tui.settings import Settings
 from sarsa_tui.worlds.assume import still_assumed
 from sarsa_tui.worlds.world import World
@@ -108,6 +111,30 @@ def _sweep(results: Results) -> Page:
     return Page(tables.heading(plan), parts)
 
 
+@page_of.register(Replay)
+def replay_page(
+    replay: Replay, most: int = ROWS, whole: str = "to_pandas()", whole_table: str = "q_table()"
+) -> Page:
+    world, rule, rows = replay.world, replay.settings.rule, []
+    for update in islice(chain.from_iterable(replay.updates()), most + 1):
+        after, _, *formula = pieces(rule, dict(zip(update.dtype.names, update, strict=True)))
+        step, name = update["step"] + 1, world.pair_name(update["pair"])
+        filled = "".join(piece.number for piece in formula)
+        rows.append((f"{step:,}", f"Q({name})", f"← {filled}", f"= {after.number}"))
+    after, _, *formula = pieces(rule, {})
+    header = ("step", after.symbol, "← " + "".join(piece.symbol for piece in formula), "")
+    has_etas = replay.steps["eta"].any()
+    parts = [
+        *_assumptions(world, replay.settings),
+        "Each step's η is the one in the file, unless eta is given." if has_etas else "",
+        Table(header, rows[:most], "><<<"),
+        f"These are the first {most:,} updates; {whole} has them all." if len(rows) > most else "",
+        f"Q after {counted(len(replay.steps), 'step')}:",
+        *_q_table(world, replay.q, lambda q: short(q, 7), most, whole_table),
+    ]
+    return Page(f"{replay.name}   {'  '.join(sentences.describe_settings(replay.settings))}", parts)
+
+
 def _statuses(limit: Limit) -> str:
     counts = Counter(limit.states["status"]).most_common()
     return "The states' limits: " + ", ".join(f'{n:,} "{word}"' for word, n in counts) + "."
@@ -126,8 +153,11 @@ def _progress(run: Run) -> str:
     return f"The run has made {counted(run.steps, 'step')}{episodes}"
 
 
-def _q_table(world: World, q: Floats) -> Sequence[str | Table]:
-    states, write = range(min(world.n_states, ROWS)), PAIR_FIGURES["q"].format
+def _q_table(
+    world: World, q: Floats, write: Callable[[float], str] = PAIR_FIGURES["q"].format,
+    most: int = ROWS, whole: str = "q_table()",
+) -> Sequence[str | Table]:  # fmt: skip
+    states = range(min(world.n_states, most))
     pairs = range(world.first_pair[len(states)])
     actions = np.unique(world.pair_action[: len(pairs)]).tolist()
     shown = actions[:_ACTIONS]
@@ -139,8 +169,8 @@ def _q_table(world: World, q: Floats) -> Sequence[str | Table]:
     header = ("state", *(world.action_names[action] for action in shown))
     return [
         Table(header, rows, "<" + ">" * len(shown)),
-        _more(world.n_states, "state", "q_table()"),
-        _more(len(actions), "action", "q_table()", _ACTIONS),
+        _more(world.n_states, "state", whole, most),
+        _more(len(actions), "action", whole, _ACTIONS),
     ]
 
 

@@ -27,6 +27,15 @@ def find_actions(world: World, names: Sequence[str]) -> Ints:
     return _find(names, exact, {it: index for name, index in moves for it in _nicknames(name)})
 
 
+def find_pairs(world: World, states: Ints, actions: Ints) -> Ints:
+    """−1 where the state or the action is −1, or the state lacks the action."""
+    width = len(world.action_names)
+    wanted = np.where(actions >= 0, states * width + actions, -1)
+    keys = world.pair_state * width + world.pair_action  # in rising order
+    places = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+    return np.where(keys[places] == wanted, places, -1)
+
+
 def refuse_near_twins(names: Sequence[str]) -> None:
     """Without a world to ask, 'Right' and 'right' may be one name or two."""
     if twins := twins_by(_plain, names):

@@ -142,6 +142,16 @@ class World:
     def action_name(self, pair: int) -> str:
         return self.action_names[self.pair_action[pair]]
 
+    def pair_name(self, pair: int) -> str:
+        return f"{self.state_names[self.pair_state[pair]]} {self.action_name(pair)}"
+
+    def pair_names(self, pairs: Ints | slice = slice(None)) -> dict[str, np.ndarray]:
+        """The columns "state" and "action" of a table that has a row for each of these pairs."""
+        return {
+            "state": np.array(self.state_names, object)[self.pair_state[pairs]],
+            "action": np.array(self.action_names, object)[self.pair_action[pairs]],
+        }
+
     def pair(self, state: str, action: str) -> int:
         """The place of a state and an action in a Q-table."""
         pairs = self.pairs(self.state(state))
