@@ -46,7 +46,7 @@ def known():
     yield "frozen-lake", load_world("frozen-lake"), {}, 0.0039, "3,2"
     yield "bandit", load_world("bandit"), {}, 0.049, "choose"
     yield "linear-track", load_world("linear-track"), {}, 0.45, "0,0"
-    yield "cliff", load_world("cliff"), {"start": "anywhere"}, 0.0037, "2,9"
+    yield "cliff", load_world("cliff"), {"start": "anywhere"}, 0.003, "2,9"
     hardly = load_world("slippery-4x3", slip=0.005)
     yield "slip 0.005", hardly, {"algorithm": "expected-sarsa"}, 0.085, "2,2"
     yield "rare penalty", gamble(0.001, -100, 2), {}, 0.0045, "s"
