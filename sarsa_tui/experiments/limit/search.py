@@ -30,7 +30,7 @@ from sarsa_tui.worlds.world import World
 BUDGET = 10**9  # steps, at most
 _ALWAYS_DOWN_TO = 0.02  # the route, and so which states are visited at all, depends on η
 _GROWTH = 3  # of the runs' length from round to round
-_CHUNK = 1 << 21  # steps between two looks at `cancel`
+_CHUNK = 1 << 20  # steps between two looks at `cancel`
 
 
 def limit_settings(settings: Settings) -> Settings:
@@ -144,7 +144,7 @@ class LimitSearch:
             with self._counting:
                 self.steps += chunk
                 if self._progress:
-                    self._progress(self.steps, self.budget, "steps at most")
+                    self._progress(self.steps, self.budget, "steps")
         self._tables[eta] = run.q
         return read(make_report(run, self._theory))
 
