@@ -272,7 +272,7 @@ class Run(HasRun):
     def q_history(self, pairs: slice = slice(None)) -> tuple[Ints, Floats]:
         """Steps since the window restarted, and Q as steps × pairs. The last row is Q as it is.
 
-        The steps are spread evenly, and thin out so that a long run needs no more memory.
+        The steps thin out as the run grows, so that a long run needs no more memory.
         """
         kept = joined(self.window.history(), pairs)
         earlier = kept.rows(kept.steps < self.steps)

@@ -56,7 +56,7 @@ def _report(report: Report) -> Page:
         (world.state_names[state], *(figure.text(report, state) for figure in figures))
         for state in sentences.worst_first(report, np.arange(world.n_states))[:ROWS]
     ]
-    parts = [
+    parts: list[str | Table] = [
         *_assumptions(world, report.settings),
         f"{_progress(report.run)}.",
         *sentences.answer(report),
@@ -82,7 +82,7 @@ def limit_page(limit: Limit, most: int = ROWS, whole: str = "to_pandas()") -> Pa
     header = ("state", "limit", "gap in Q°", *(f"η {short(eta)}" for eta in limit.etas[rungs]))
     budget = rough_count(limit.budget)
     ended = "took" if limit.finished else "was stopped after"
-    parts = [
+    parts: list[str | Table] = [
         *_assumptions(world, limit.settings),
         limit.sentence,
         limit.safe_sentence if limit.safe_eta else "",
@@ -99,7 +99,7 @@ def limit_page(limit: Limit, most: int = ROWS, whole: str = "to_pandas()") -> Pa
 def _sweep(results: Results) -> Page:
     plan, (header, rows) = results.plan, tables.point_table(results)
     row_header, row_rows = tables.row_table(results)
-    parts = [
+    parts: list[str | Table] = [
         *_assumptions(plan.world, plan.settings),
         "" if results.complete else f"Only {len(rows):,} of {plan.size:,} points are finished.",
         Table(row_header, row_rows[:ROWS], "<".ljust(len(row_header), ">")),

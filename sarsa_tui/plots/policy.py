@@ -29,6 +29,8 @@ _WALL = "#1a1a1a"
 # The most cells along a side at which these can still be read.
 _SIDE_FOR_SHARES, _SIDE_FOR_TEXT, _SIDE_FOR_ARROWS = 6, 16, 32
 _TILE_COLUMNS, _TILE_ROWS = 3, 6
+_ARROW: dict[str, Any] = {"units": "x", "scale_units": "xy", "angles": "xy", "scale": 1}  # in cells
+_ARROW |= {"headwidth": 4, "headlength": 3.5, "headaxislength": 3.2}
 
 
 def draw_policy(axes: Axes, report: Report, order: Ints) -> None:
@@ -97,7 +99,7 @@ def _draw_arrows(axes: Axes, report: Report, reach: float) -> None:
     is_shown[report.measured.best] = ~verdicts.among(Verdict.UNVISITED)
     is_alone = world.state_sum(is_shown) == 1
     arrows: list[Any] = []
-    for pair in np.flatnonzero(is_shown):
+    for pair in np.flatnonzero(is_shown).tolist():
         state, name = world.pair_state[pair], world.action_name(pair)
         centre, ink = world.cells[state][::-1], _ink(verdicts.verdict[state])
         step = np.array([MOVES[name].right, MOVES[name].down] if name in MOVES else [0, 0])
@@ -109,9 +111,7 @@ def _draw_arrows(axes: Axes, report: Report, reach: float) -> None:
             axes.text(centre[0], centre[1], ARROWS[name], ha="center", va="center", color=ink)
     if arrows:
         *geometry, inks = zip(*arrows, strict=True)
-        in_cells = {"units": "x", "scale_units": "xy", "angles": "xy", "scale": 1}
-        head = {"headwidth": 4, "headlength": 3.5, "headaxislength": 3.2}
-        axes.quiver(*geometry, color=inks, width=reach / 5, **in_cells, **head)
+        axes.quiver(*geometry, color=inks, width=reach / 5, **_ARROW)
 
 
 def _draw_tiles(axes: Axes, report: Report, order: Ints) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _MOST_ACTIONS, _MOST_NAMES, _MOST_STEPS = 4, 6, 200
 _FAR_BEHIND = 12  # an action that trails by this many gaps and fluctuations flattens the rest
-_POINTS = {
+_POINTS: dict[Verdict, dict[str, Any]] = {
     Verdict.SETTLING: {"marker": "o", "facecolors": "none", "edgecolors": "#b0b0b0"},
     Verdict.NONE: {"marker": "o", "facecolors": "none", "edgecolors": "#b0b0b0"},
     Verdict.STABLE: {"marker": "o", "color": style.COLOURS[0]},
@@ -45,7 +45,9 @@ def draw_report(report: Report, figure: str | None = None, state: str | None = N
     }
     if figure is None:
         drawn = style.new_figure(1.7, 1.85)
-        for part, draw in zip(drawn.subfigures(2, 2).flat, panels.values(), strict=True):
+        for part, draw in zip(
+            drawn.subfigures(2, 2, squeeze=False).flat, panels.values(), strict=True
+        ):
             draw(part.subplots())
     else:
         drawn = style.new_figure()
@@ -63,7 +65,7 @@ def _draw_history(axes: Axes, report: Report, state: int) -> None:
         style.say_instead(axes, "There are too few steps.")
         return
     steps, tables = run.q_history(pairs)
-    drawn = np.unique(np.linspace(0, len(steps) - 1, _MOST_STEPS).round().astype(int))
+    drawn = np.unique(np.searchsorted(steps, np.linspace(steps[0], steps[-1], _MOST_STEPS)))
     shown, window = _contenders(report, state), [run.window.start, run.steps]
     steps, tables = steps[drawn], tables[drawn][:, np.array(shown) - pairs.start]
     keys, span = [], max(run.steps - steps[0], 1)
@@ -127,17 +129,17 @@ def _draw_gaps(axes: Axes, report: Report, order: Ints) -> None:
 
 
 def _name_points(axes: Axes, report: Report, states: Ints, points: Floats) -> None:
-    """The first few of the states, where a name has room to the left of its point."""
+    """The first few of the states, where a name has room on the side away from the diagonal."""
     places = (axes.transScale + axes.transLimits).transform(points[states])
     named = 0
     for state, place in zip(states, places, strict=True):
         name = style.clipped(report.world.state_names[state], 12)
-        right, up = (places - place).T
-        width = 0.025 * len(name) + 0.04
-        is_free = not ((-width < right) & (right < 0) & (np.abs(up) < 0.06)).any()
-        if is_free and place[0] > width and named < _MOST_NAMES:
-            beside = {"textcoords": "offset points", "ha": "right", "va": "center"}
-            axes.annotate(name, points[state], (-7, 0), size="small", **beside)
+        side, width = 1 if report.gaps.holds[state] else -1, 0.025 * len(name) + 0.04
+        across, up = ((places - place) * side).T
+        is_free = not ((across > 0) & (across < width) & (np.abs(up) < 0.06)).any()
+        if is_free and 0 < place[0] + side * width < 1 and named < _MOST_NAMES:
+            label = axes.annotate(name, points[state], (7 * side, 0), textcoords="offset points")
+            label.set(size="small", va="center", ha="left" if side > 0 else "right")
             named += 1
 
 

@@ -149,7 +149,7 @@ def _interpolate(etas: Floats, shares: Floats, below: Ints, above: Ints) -> Floa
     return 1 / (1 / etas[below] + np.clip(part, 0, 1) * (1 / etas[above] - 1 / etas[below]))
 
 
-def _pick(values: Floats, rungs: Ints) -> Floats:
+def _pick(values: np.ndarray, rungs: Ints) -> np.ndarray:
     return values[rungs, np.arange(len(rungs))]
 
 
