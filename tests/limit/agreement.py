@@ -17,7 +17,7 @@ from tests.benchmarks.generated import field, tangle
 from tests.support import arms, world_of
 
 FACTOR = 1.6
-LONG = 3 * 10**8
+LONG = 2 * 10**8
 
 
 def gamble(chance, prize, otherwise):
