@@ -5,6 +5,7 @@
     solve(source)          the exact solution and the predictions
     limit(source)          the η below which the policy is stable
     sweep(source, eta=[…]) many settings and seeds
+    replay(file)           apply a rule to given steps
 
 A source is a bundled name, a path, "gym:ID", a Gymnasium environment or arrays (P, R). Settings
 such as eta, epsilon and gamma are keyword arguments; help(sarsa_tui.run) lists them.

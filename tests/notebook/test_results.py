@@ -17,6 +17,7 @@ from sarsa_tui.settings import DECLARATIONS
 from tests.benchmarks.generated import field
 
 NAME = "<b>&$x$"
+KINDS = ["report", "run", "solve", "limit", "sweep", "replay"]
 ROOT = Path(__file__).parents[2]
 
 
@@ -25,17 +26,19 @@ def results(tmp_path_factory):
     path = tmp_path_factory.mktemp("worlds") / "a&b.csv"
     rows = [f"{NAME},{action},end,0.5,{r}" for action in ("<i>", "b") for r in (0, len(action))]
     path.write_text("\n".join(["state,action,next_state,probability,reward", *rows]))
-    report = sarsa_tui.run(path, steps=1e5)
+    report, log = sarsa_tui.run(path, steps=1000), path.with_name("log.csv")
+    sarsa_tui.save_log(report.run, log)
     return {
         "report": report,
         "run": report.run,
+        "replay": sarsa_tui.replay(log, world=path),
         "solve": sarsa_tui.solve(path),
         "limit": sarsa_tui.limit(path, steps=1e7),
         "sweep": sarsa_tui.sweep(path, eta=[0.1, 0.2], steps=1e4),
     }
 
 
-@pytest.mark.parametrize("kind", ["report", "run", "solve", "limit", "sweep"])
+@pytest.mark.parametrize("kind", KINDS)
 def test_results_show_the_same_table_as_text_and_as_html(results, kind):
     page, text = ElementTree.fromstring(results[kind]._repr_html_()), repr(results[kind])
     assert not page.findall(".//b") + page.findall(".//i")
@@ -45,7 +48,7 @@ def test_results_show_the_same_table_as_text_and_as_html(results, kind):
     assert kind == "sweep" or NAME in cells
 
 
-@pytest.mark.parametrize("kind", ["report", "run", "solve", "limit", "sweep"])
+@pytest.mark.parametrize("kind", KINDS)
 def test_every_documented_table_goes_to_pandas(results, kind):
     line = next(it for it in inspect.getdoc(results[kind].to_dict).splitlines() if kind in it)
     for name in line.split('"')[1::2]:
