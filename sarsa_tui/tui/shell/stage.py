@@ -10,7 +10,7 @@ from typing import Any
 from textual.actions import parse as parse_action
 from textual.app import ComposeResult
 from textual.binding import ActiveBinding, Binding
-from textual.containers import Container, Vertical
+from textual.containers import Vertical
 from textual.screen import Screen
 from textual.widgets import Tab, Tabs
 
@@ -29,6 +29,7 @@ from sarsa_tui.tui.shell.unsaved import Guard
 from sarsa_tui.tui.views import VIEWS
 from sarsa_tui.tui.views.base import View
 from sarsa_tui.tui.widgets.note import Note
+from sarsa_tui.tui.widgets.pane import Panes
 from sarsa_tui.worlds.world import World
 
 _NOTICEABLE_SECONDS = 0.3
@@ -59,7 +60,7 @@ class Stage(Screen[None], inherit_bindings=False):
 
     def compose(self) -> ComposeResult:
         yield Vertical(self._header, self._tabs, id="top")
-        yield Container(self.view, id="views")
+        yield Panes(self.view, id="views")
         yield Vertical(self._hint, Keys(), id="bottom")
 
     def on_mount(self) -> None:

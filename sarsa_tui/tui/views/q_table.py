@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 from textual import events, on
 from textual.app import ComposeResult
-from textual.containers import Vertical
 
 from sarsa_tui import numbers
 from sarsa_tui.analysis import sentences
@@ -26,7 +25,7 @@ from sarsa_tui.tui.messages import Ask, Do, Redraw, Select
 from sarsa_tui.tui.themes import Span
 from sarsa_tui.tui.views.base import View
 from sarsa_tui.tui.views.lab.plots import draw_history
-from sarsa_tui.tui.widgets.pane import Pane
+from sarsa_tui.tui.widgets.pane import Pane, Panes
 from sarsa_tui.tui.widgets.table import Table
 from sarsa_tui.tui.widgets.world import WorldPane
 from sarsa_tui.tui.widgets.world.colouring import verdict_legends
@@ -142,6 +141,7 @@ class PairTable(Table):
 
 class QTableView(View):
     TITLE = "Q-table"
+    BLANK = True  # as for Panes
     DEFAULT_CSS = (
         "QTableView { layout: horizontal; Pane { height: 1fr; } WorldPane { width: 55%; } }"
     )
@@ -153,7 +153,7 @@ class QTableView(View):
 
     def compose(self) -> ComposeResult:
         self.table, self.plot, self.world = PairTable(), Pane(draw_history), WorldPane()
-        yield from (Vertical(self.table, self.plot), self.world)
+        yield from (Panes(self.table, self.plot), self.world)
 
     def show(self, frame: Frame, selection: Selection) -> None:
         self.on_resize()

@@ -8,6 +8,8 @@ from typing import Any
 
 from rich.segment import Segment
 from textual import events
+from textual.containers import Container
+from textual.filter import ANSIToTruecolor, LineFilter
 from textual.geometry import Region
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -18,6 +20,12 @@ from sarsa_tui.tui.drawing.canvas import Canvas, Row
 from sarsa_tui.tui.themes import Span, content, style
 
 _REDRAWN_ON = "scroll_x", "scroll_y", "show_vertical_scrollbar", "show_horizontal_scrollbar"
+
+
+class Panes(Container):
+    """A container that its children cover. Painting it as well would slow every frame."""
+
+    BLANK = True
 
 
 class Pane(ScrollView, can_focus=True, inherit_bindings=False):
@@ -36,6 +44,7 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
     """
     frame: Frame
     selection: Selection
+    _is_light = False
 
     def __init__(
         self, draw: Callable[[Pane, Canvas], object] | None = None, **options: Any
@@ -85,16 +94,23 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         elif changed := [y for y, row in enumerate(canvas.rows) if row != before[y]]:
             self.refresh(*(Region(0, y, width, 1) for y in changed))
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._is_light = not self.app.current_theme.dark
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        light = not self.app.current_theme.dark
         if y >= len(self._rows):
-            return Strip.blank(self.size.width, style("text", "plain", light))
+            return Strip.blank(self.size.width, style("text", "plain", self._is_light))
         (chars, inks, shades), segments, x = self._rows[y], [], 0
         for (ink, shade), cells in groupby(zip(inks, shades, strict=True)):
             end = x + len(list(cells))
-            segments.append(Segment("".join(chars[x:end]), style(ink, shade, light)))
+            segments.append(Segment("".join(chars[x:end]), style(ink, shade, self._is_light)))
             x = end
-        return Strip(segments, len(chars)).adjust_cell_length(self.size.width, segments[-1].style)
+        return Strip(segments, len(chars))
+
+    def get_line_filters(self) -> list[LineFilter]:
+        """No ink is an ANSI colour, so the filter for those would only take time."""
+        return [it for it in super().get_line_filters() if not isinstance(it, ANSIToTruecolor)]
 
     def on_mount(self) -> None:
         for name in _REDRAWN_ON:

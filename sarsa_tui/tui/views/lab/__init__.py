@@ -4,7 +4,6 @@ from functools import partial
 
 from textual import on
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
 
 from sarsa_tui.analysis import sentences
 from sarsa_tui.analysis.figures import COLOURINGS
@@ -22,15 +21,17 @@ from sarsa_tui.tui.views.lab.plots import draw_history, draw_returns
 from sarsa_tui.tui.views.lab.scale import EtaScale
 from sarsa_tui.tui.views.lab.state import StatePane
 from sarsa_tui.tui.views.lab.update import UpdatePane
-from sarsa_tui.tui.widgets.pane import Pane
+from sarsa_tui.tui.widgets.pane import Pane, Panes
 from sarsa_tui.tui.widgets.table import Table
 from sarsa_tui.tui.widgets.world import WorldPane
 
 
 class LabView(View):
     TITLE = "Lab"
+    BLANK = True  # as for Panes
     DEFAULT_CSS = """
     LabView {
+        #columns { layout: horizontal; }
         #right Pane, #left-plot { padding: 0 1; }
         &.narrow #right Pane, &.narrow #left-plot { padding: 0; }
         #scale, #update.line { border: none; }
@@ -45,16 +46,17 @@ class LabView(View):
         key("z", "zoom", "Plot the last steps, or all of them"),
     ]
     _turns = 0  # of the plots
+    _fast_frames = 0  # in a row
     _other_zoom = False
     _arranged: object = None
     _main_plot = ""  # the id of the larger one
 
     def compose(self) -> ComposeResult:
-        with Horizontal():
-            with Vertical(id="left"):
+        with Panes(id="columns"):
+            with Panes(id="left"):
                 yield WorldPane(id="world")
                 yield Pane(self._draw_plot, id="left-plot")
-            with Vertical(id="right"):
+            with Panes(id="right"):
                 yield GapTable(id="gaps")
                 yield StatePane(id="state")
                 yield Pane(self._draw_plot, id="right-plot")
@@ -63,7 +65,12 @@ class LabView(View):
 
     def show(self, frame: Frame, selection: Selection) -> None:
         self._arrange()
-        for pane in self.query(Pane):
+        world, *others = self.query(Pane)
+        is_fast = frame.status.running and not frame.status.single_steps
+        if is_fast and self._fast_frames and world.selection == selection:
+            others = others[self._fast_frames % 3 :: 3]  # nobody reads 30 tables a second
+        self._fast_frames = self._fast_frames + 1 if is_fast else 0
+        for pane in (world, *others):
             pane.show(frame, selection)
 
     def hint(self) -> str:
