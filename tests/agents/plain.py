@@ -37,6 +37,19 @@ def n_step_sarsa(q, episodes, eta, gamma, n):
             q[pairs[t]] += eta * (target - q[pairs[t]])
 
 
+def double_q(q, episodes, eta, gamma, coins, actions_beside):
+    tables = [list(q), list(q)]
+    for steps, last in episodes:
+        following = [pair for pair, _ in steps[1:]] + [last]
+        for (pair, reward), next_pair in zip(steps, following, strict=True):
+            own, other = tables if next(coins) == 0 else tables[::-1]
+            ahead = 0
+            if next_pair is not None:
+                ahead = other[max(actions_beside(next_pair), key=own.__getitem__)]
+            own[pair] += eta * (reward + gamma * ahead - own[pair])
+    return tables
+
+
 def episodes_of(path):
     """From the records of Moment.path, which must end with an episode."""
     episodes, steps = [], []

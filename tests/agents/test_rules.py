@@ -1,11 +1,15 @@
+from argparse import Namespace
+from functools import partial
+
 import numpy as np
 import pytest
 from pytest import approx
 
 import sarsa_tui
 from sarsa_tui import Run, Settings, open_run
+from sarsa_tui.agents.bits import scramble
 from sarsa_tui.agents.rules import RULES, rule_named
-from sarsa_tui.agents.table import DIVERGED
+from sarsa_tui.agents.table import DIVERGED, spare_bits
 from tests.agents import plain
 from tests.agents.support import actions_beside, random_run
 from tests.support import world_of
@@ -53,6 +57,18 @@ def test_n_step_sarsa(seed, n):
     run, q, episodes = random_run(seed, algorithm="n-step-sarsa", n_step=n)
     plain.n_step_sarsa(q, episodes, 0.2, 0.9, n)
     assert run.q == approx(q, rel=1e-12)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_double_q(seed):
+    run, q, episodes = random_run(seed, algorithm="double-q")
+    with np.errstate(over="ignore"):
+        every_step = np.arange(run.steps, dtype=np.uint64)
+        coins = spare_bits(Namespace(key=scramble(np.uint64(seed)), number=every_step)) >> 32 & 1
+    assert coins.mean() == approx(0.5, abs=0.1)
+    tables = plain.double_q(q, episodes, 0.2, 0.9, iter(coins), partial(actions_beside, run.world))
+    assert run.updater.tables.tolist() == tables
+    assert run.q == approx(np.mean(tables, axis=0), abs=1e-15)
 
 
 @pytest.mark.parametrize("world", ["slippery-4x3", "max-bias", "jumps-5x5"])

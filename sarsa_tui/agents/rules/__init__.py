@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from sarsa_tui.agents.rule import Rule
 
-RULES = ("sarsa", "expected-sarsa", "q-learning", "sarsa-lambda", "n-step-sarsa")
+RULES = ("sarsa", "expected-sarsa", "q-learning", "sarsa-lambda", "n-step-sarsa", "double-q")
 
 
 @cache
