@@ -44,8 +44,9 @@ class Canvas:
         if 0 <= y < self.height and 0 <= x < self.width:
             if len(cells) > self.width - x:
                 cells = _cells(shorten(text, self.width - x))
-            row, place = self.rows[self.top + y], slice(self.left + x, self.left + x + len(cells))
-            row.chars[place], row.inks[place] = cells, [ink] * len(cells)
+            row, start = self.rows[self.top + y], self.left + x
+            row.chars[start : start + len(cells)] = cells
+            row.inks[start : start + len(cells)] = [ink] * len(cells)
         return x + len(cells)
 
     def line(self, y: int, spans: Iterable[Span], x: int = 0) -> int:
@@ -106,6 +107,8 @@ def bar(share: float, width: int) -> str:
 
 @lru_cache(maxsize=4096)
 def _cells(text: str) -> list[str]:
+    if text.isascii() and text.isprintable():
+        return list(text)
     cells: list[str] = []
     for char in text:
         char = "?" if category(char) == "Cc" else char  # a terminal would act on it

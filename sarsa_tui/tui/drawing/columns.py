@@ -31,9 +31,9 @@ def draw_table(
     for column, width in zip(kept, widths, strict=True):
         area = canvas.part(x, 0, width + spare - gap * gaps if column.grow else width)
         for y, cell in enumerate([(column.title, "dim"), *map(column.cell, keys)]):
-            if column.left:
+            if cell and column.left:
                 area.line(y, _spans(cell))
-            else:
+            elif cell:
                 area.right(y, *_spans(cell))
         placed.append((x, column._replace(width=area.width)))
         x += area.width + gap

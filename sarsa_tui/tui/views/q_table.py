@@ -152,7 +152,7 @@ class QTableView(View):
     ]
 
     def compose(self) -> ComposeResult:
-        self.table, self.plot, self.world = PairTable(), Pane(draw_history), WorldPane()
+        self.table, self.plot, self.world = PairTable(stride=2), Pane(draw_history, 2), WorldPane()
         yield from (Panes(self.table, self.plot), self.world)
 
     def show(self, frame: Frame, selection: Selection) -> None:

@@ -29,7 +29,10 @@ class Panes(Container):
 
 
 class Pane(ScrollView, can_focus=True, inherit_bindings=False):
-    """Override `draw`, or pass a function that takes its place."""
+    """Override `draw`, or pass a function that takes its place.
+
+    While a run is too fast to follow, the pane shows one frame in `stride`.
+    """
 
     ALLOW_SELECT = False
     DEFAULT_CLASSES = "pane"
@@ -47,18 +50,22 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
     _is_light = False
 
     def __init__(
-        self, draw: Callable[[Pane, Canvas], object] | None = None, **options: Any
+        self, draw: Callable[[Pane, Canvas], object] | None = None, stride: int = 1, **options: Any
     ) -> None:
         super().__init__(**options)
         self.auto_links = False  # or every move of the mouse would repaint the pane
-        self._drawing = draw
-        self._has_data = False
+        self._drawing, self._stride = draw, stride
+        self._has_data, self._fast_frames = False, 0
         self._rows: list[Row] = []
         self._titles: tuple[Sequence[Span], Sequence[Span]] = ((), ())
 
     def show(self, frame: Frame, selection: Selection) -> None:
-        self.frame, self.selection, self._has_data = frame, selection, True
-        self.redraw()
+        is_fast = frame.status.running and not frame.status.single_steps
+        is_skipped = is_fast and self._fast_frames % self._stride and selection == self.selection
+        self._fast_frames = self._fast_frames + 1 if is_fast else 0
+        if not is_skipped:
+            self.frame, self.selection, self._has_data = frame, selection, True
+            self.redraw()
 
     def draw(self, canvas: Canvas) -> None:
         if self._drawing:

@@ -1,12 +1,13 @@
 """The Lab: at first the world and the update; later also each state's fluctuation and gap."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 from textual import on
 from textual.app import ComposeResult
 
 from sarsa_tui.analysis import sentences
 from sarsa_tui.analysis.figures import COLOURINGS
+from sarsa_tui.analysis.report import Report
 from sarsa_tui.live.frame import Frame
 from sarsa_tui.live.selection import Selection
 from sarsa_tui.tui.bindings import key
@@ -20,7 +21,7 @@ from sarsa_tui.tui.views.lab.log import draw_log
 from sarsa_tui.tui.views.lab.plots import draw_history, draw_returns
 from sarsa_tui.tui.views.lab.scale import EtaScale
 from sarsa_tui.tui.views.lab.state import StatePane
-from sarsa_tui.tui.views.lab.update import UpdatePane
+from sarsa_tui.tui.views.lab.update import draw_update
 from sarsa_tui.tui.widgets.pane import Pane, Panes
 from sarsa_tui.tui.widgets.table import Table
 from sarsa_tui.tui.widgets.world import WorldPane
@@ -46,7 +47,6 @@ class LabView(View):
         key("z", "zoom", "Plot the last steps, or all of them"),
     ]
     _turns = 0  # of the plots
-    _fast_frames = 0  # in a row
     _other_zoom = False
     _arranged: object = None
     _main_plot = ""  # the id of the larger one
@@ -55,39 +55,26 @@ class LabView(View):
         with Panes(id="columns"):
             with Panes(id="left"):
                 yield WorldPane(id="world")
-                yield Pane(self._draw_plot, id="left-plot")
+                yield Pane(self._draw_plot, id="left-plot", stride=3)
             with Panes(id="right"):
-                yield GapTable(id="gaps")
-                yield StatePane(id="state")
-                yield Pane(self._draw_plot, id="right-plot")
-        yield EtaScale(id="scale")
-        yield UpdatePane(id="update")
+                yield GapTable(id="gaps", stride=3)
+                yield StatePane(id="state", stride=3)
+                yield Pane(self._draw_plot, id="right-plot", stride=3)
+        yield EtaScale(id="scale", stride=3)
+        yield Pane(draw_update, id="update", stride=3)
 
     def show(self, frame: Frame, selection: Selection) -> None:
         self._arrange()
-        world, *others = self.query(Pane)
-        is_fast = frame.status.running and not frame.status.single_steps
-        if is_fast and self._fast_frames and world.selection == selection:
-            others = others[self._fast_frames % 3 :: 3]  # nobody reads 30 tables a second
-        self._fast_frames = self._fast_frames + 1 if is_fast else 0
-        for pane in (world, *others):
+        for pane in self.query(Pane):
             pane.show(frame, selection)
 
     def hint(self) -> str:
-        """As much of the answer as fits. The cost is nowhere else, so it is the last to go."""
         if not has_statistics(self.frame):
             return (
                 "Verdicts appear as the steps add up: space runs." if self.frame.now.steps else ""
             )
-        report = self.frame.report
-        stability, waiting = (
-            sentences.describe_stability(report),
-            sentences.describe_waiting(report),
-        )
-        cost = sentences.describe_cost(report)
-        choices = [stability, waiting, cost], [stability, cost], [cost], [waiting], [stability]
-        texts = (" ".join(filter(None, it)) for it in choices)
-        return next((it for it in texts if 0 < len(it) <= self.screen.size.width - 2), cost)
+        frame = getattr(self.query_one(GapTable), "frame", self.frame)  # it may skip some
+        return _answer(frame.report, self.screen.size.width - 2)
 
     def on_resize(self) -> None:
         self._arrange()
@@ -132,3 +119,13 @@ class LabView(View):
         self.query_one("#left").styles.width = left_width
         self.query_one("#update").set_class(heights["update"] == 1, "line")
         self.set_class(self.size.width < 100, "narrow")
+
+
+@lru_cache(maxsize=1)
+def _answer(report: Report, width: int) -> str:
+    """As much of it as fits. The cost is shown nowhere else, so it is the last to go."""
+    stability, waiting = sentences.describe_stability(report), sentences.describe_waiting(report)
+    cost = sentences.describe_cost(report)
+    choices = [stability, waiting, cost], [stability, cost], [cost], [waiting], [stability]
+    texts = (" ".join(filter(None, it)) for it in choices)
+    return next((it for it in texts if 0 < len(it) <= width), cost)
