@@ -32,13 +32,13 @@ class _Commands(click.Group):
         if first == "help":
             args = [*args[1:2], "--help"]
         elif first not in (*self.commands, "--help", "-h", "--version"):
-            is_typo = (
-                get_close_matches(first, self.commands, cutoff=0.8)
-                and not Path(first).suffix
-                and not Path(first).exists()
-            )
-            args = args if is_typo else ["app", *args]
+            args = args if self._is_mistyped_command(first) else ["app", *args]
         return super().parse_args(ctx, args)
+
+    def _is_mistyped_command(self, word: str) -> bool:
+        has_swapped_letters = any(sorted(word.lower()) == sorted(it) for it in self.commands)
+        is_close = has_swapped_letters or get_close_matches(word, self.commands, cutoff=0.8)
+        return bool(is_close) and not Path(word).suffix and not Path(word).exists()
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)

@@ -83,6 +83,9 @@ def run(
         raise click.UsageError("give --json or --csv, not both")
     if not plot and (figure or state):
         raise click.UsageError("--figure and --state choose what is drawn: give --plot FILE too")
+    save = save and expanded(save)
+    if save and plot and realpath(save) == realpath(plot):
+        raise click.UsageError("--save and --plot name the same file")
     with Interruption() as interruption:
         from sarsa_tui.learning.opening import open_run
         from sarsa_tui.plots.saving import check_target, write_figure
@@ -92,7 +95,6 @@ def run(
         if log:
             refuse_to_overwrite(expanded(log), force)
         if save:
-            save = expanded(save)
             resumed = stamp(save) if _is_resumed(world, save) else None
             refuse_to_overwrite(save, force or resumed is not None)
         learning = open_run(world, **options)

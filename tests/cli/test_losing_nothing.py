@@ -135,6 +135,10 @@ def test_a_figure_whose_name_is_taken_meanwhile_is_kept_too(meanwhile, tmp_path)
     assert "<svg" in (tmp_path / "a-2.svg").read_text()
 
 
+def test_a_figure_is_not_drawn_over_the_saved_run(meanwhile):
+    assert "same file" in call("run bandit --steps 9 --save a.png --plot ./a.png --force").stderr
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 @pytest.mark.parametrize("line", ["--help", "run cliff --steps 10 --json --save kept"])
 def test_a_full_stdout_gets_a_plain_message(line, tmp_path):
