@@ -38,6 +38,12 @@ def small(value: float, width: int = 7) -> str:
     return text if len(text) <= width else fit(value, width)
 
 
+def apart(value: float, other: float) -> str:
+    """With enough digits to differ from the other value, up to six."""
+    digits = next((n for n in (3, 4, 5) if f"{value:.{n}g}" != f"{other:.{n}g}"), 6)
+    return _typeset(f"{value:#.{digits}g}".rstrip("."))
+
+
 def signed(value: float) -> str:
     """Two significant digits, with a plus sign above zero."""
     return ("+" if value > 0 else "") + small(value)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
 from decimal import Decimal
+from keyword import iskeyword
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from sarsa_tui.agents.policies import POLICIES, policy_named
@@ -205,6 +206,14 @@ DECLARATIONS: dict[str, Declaration] = {
     setting.name: setting.metadata["declaration"] for setting in fields(Settings)
 }
 ALIASES = {"alpha": "eta", "lambda": "lam"}
+
+
+def flags_of(name: str) -> list[str]:
+    """How an option is spelt on the command line."""
+    spellings = [name, *(alias for alias, meant in ALIASES.items() if meant == name)]
+    # Python cannot call a setting `lambda`, but the command line can.
+    spellings = [it for it in spellings if iskeyword(it)] or spellings
+    return ["--" + spelling.replace("_", "-") for spelling in spellings]
 
 
 def selected_policies(names: Collection[str]) -> list[str]:

@@ -8,11 +8,11 @@ import numpy as np
 
 from sarsa_tui.analysis.figures import PAIR_FIGURES, STATE_FIGURES, Figure
 from sarsa_tui.analysis.withheld import Withheld
-from sarsa_tui.arrays import Floats, Ints
+from sarsa_tui.arrays import Bools, Floats, Ints
 from sarsa_tui.display import HasQ
 from sarsa_tui.errors import InputError
 from sarsa_tui.settings import Settings
-from sarsa_tui.theory.results import Prediction, Shift, Solution, Theory
+from sarsa_tui.theory.results import Part, Prediction, Shift, Solution, Theory
 from sarsa_tui.worlds.assume import still_assumed
 from sarsa_tui.worlds.world import World
 
@@ -66,7 +66,23 @@ class Exact(HasQ):
 
     @property
     def ranked_by(self) -> Floats:
+        """The table that ranks the actions: Q°, or ⟨Q⟩ in a Report."""
         return PAIR_FIGURES["exact"].of(self)
+
+    def ranked(self, state: int) -> list[int]:
+        """The state's pairs, from the best down."""
+        pairs = self.world.pairs(state)
+        return (pairs.start + np.argsort(-self.ranked_by[pairs], kind="stable")).tolist()
+
+    @cached_property
+    def never_settles(self) -> Bools:
+        """For each state: it is known to have no finite value, so its Q drifts for ever."""
+        theory = self.theory
+        if not theory or theory.left_out is Part.SOLUTION or self.settings.gamma < 1:
+            return np.zeros(self.world.n_states, bool)
+        if not theory.solutions:
+            return np.ones(self.world.n_states, bool)
+        return ~np.isfinite(theory.solutions[0].value)
 
     @property
     def start_value(self) -> float:

@@ -15,7 +15,8 @@ from sarsa_tui.errors import InputError
 from sarsa_tui.learning.opening import open_world
 from sarsa_tui.learning.run import Run
 from sarsa_tui.learning.transfer import chosen_settings, is_same_model
-from sarsa_tui.settings import Settings, selected_policies
+from sarsa_tui.numbers import typed
+from sarsa_tui.settings import Settings, flags_of, selected_policies
 from sarsa_tui.worlds.world import World
 
 Table = tuple[Sequence[str], Iterable[Iterable[Any]]]  # a header and rows
@@ -108,12 +109,15 @@ def command_for(command: str, world: World, settings: Settings, before: Sequence
 def _words(command: str, world: World, settings: Settings, *more: str) -> list[str]:
     about = world.about
     options = dict(about.options) | chosen_settings(world, settings)
-    if set(selected_policies(options)) - {settings.policy}:
-        options["policy"] = settings.policy  # or another policy's parameter would select that one
+    selected = selected_policies(options)  # giving a policy's parameter selects that policy
+    if selected == [settings.policy]:
+        options.pop("policy", None)
+    elif selected:
+        options["policy"] = settings.policy
     name = os.curdir + os.sep + about.name if about.name.startswith("-") else about.name
     words = ["sarsa-tui", command, name, *more]
     for option, value in options.items():
-        words += ["--" + option.replace("_", "-"), str(value)]
+        words += [flags_of(option)[0], typed(value)]
     return words
 
 

@@ -38,7 +38,8 @@ class Figure:
     withheld: Callable[[AnyReport], Ints] | None = None  # a Withheld for each state
     measured: bool = True  # if not, it needs no run
     per_pair: bool = False
-    needs_visits: bool = False  # if so, a state or pair without any in the window lacks it
+    needs_visits: bool = False  # if so, it takes a visit in the window, and two samples
+    compared_with: str = ""  # the key of a figure that must not look equal to it unless it is
 
     def of(self, report: AnyReport) -> np.ndarray:
         """For each state or pair. A missing number is nan, and a missing word None."""
@@ -56,14 +57,19 @@ class Figure:
             values = np.where(world.to_pairs(hidden) if self.per_pair else hidden, missing, values)
         if self.needs_visits:
             visits = report.measured.visits if self.per_pair else report.measured.state_visits
-            values = np.where(visits > 0, values, missing)
+            values = np.where((visits > 0) & (report.measured.samples > 1), values, missing)
         return values
 
     def format(self, value: Any) -> str:
         return MISSING if value is None or value != value else self.write(value)
 
     def text(self, report: AnyReport, index: int) -> str:
-        return self.format(self.of(report)[index])
+        value = self.of(report)[index]
+        if self.compared_with:
+            other = STATE_FIGURES[self.compared_with].of(report)[index]
+            if abs(value - other) > 0 and self.write(value) == self.write(other):
+                return numbers.apart(value, other)
+        return self.format(value)
 
     def why_missing(self, report: AnyReport, index: int) -> Withheld | None:
         """For an error bar or a prediction that is not shown; otherwise None."""
@@ -110,11 +116,11 @@ _STATE_FIGURES = (
         lambda r: r.action_names(r.measured.best), needs_visits=True),
     _visited("lead", "gap",
         "⟨Q⟩ of the best action less that of the next, not counting actions tied with it in Q°.",
-        lambda r: r.gaps.lead),
+        lambda r: r.gaps.lead, compared_with="dip"),
     _visited("dip", "fluctuation",
         "How far the best action's lead falls below the gap in the worst 1 % of the time. "
         "A state is stable just when this is smaller than the gap.",
-        lambda r: r.dips),
+        lambda r: r.dips, compared_with="lead"),
     _visited("off_share", "off",
         "The share of time that neither the best action nor one tied with it was greedy.",
         lambda r: r.gaps.off_share, percent, Scale.LINEAR),

@@ -40,11 +40,6 @@ class Report(Exact, HasRun):
     def ranked_by(self) -> Floats:
         return self.measured.mean
 
-    def ranked(self, state: int) -> list[int]:
-        """The state's pairs, from the highest ⟨Q⟩ down."""
-        pairs = self.world.pairs(state)
-        return (pairs.start + np.argsort(-self.measured.mean[pairs], kind="stable")).tolist()
-
     @cached_property
     def summary(self) -> dict[str, Any]:
         counts = self.verdicts.counts()
@@ -95,7 +90,8 @@ class Report(Exact, HasRun):
 
     @cached_property
     def steps_to_verdicts(self) -> Floats:
-        return steps_to_verdicts(self.run, self.measured, self.verdicts)
+        steps = steps_to_verdicts(self.run, self.measured, self.verdicts)
+        return np.where(self.never_settles & (steps > 0), np.nan, steps)
 
     def steps_to_verdict(self, state: int | None = None) -> float:
         """About how many more steps this state needs, or else all that can be judged.

@@ -9,15 +9,18 @@ import numpy as np
 
 from sarsa_tui.analysis.costs import cost_noise
 from sarsa_tui.analysis.exact import Exact
+from sarsa_tui.analysis.figures import STATE_FIGURES
 from sarsa_tui.analysis.gaps import STABLE_FLIP_SHARE
 from sarsa_tui.analysis.report import Report
 from sarsa_tui.analysis.verdicts import HOLDING, JUDGED, Verdict, Wait
+from sarsa_tui.analysis.withheld import Withheld
 from sarsa_tui.arrays import Bools, Ints
 from sarsa_tui.numbers import count, counted, percent, rough_count, short, small
 from sarsa_tui.settings import DECLARATIONS, Settings
 
 _USUAL = Settings()
 _FEWEST_FOR_AN_ESTIMATE = 5  # updates, below which the steps to a verdict are a wild guess
+_FEW_SAMPLES = 30  # a large world is sampled rarely
 _MOST_NAMES = 6  # of states, in one sentence
 _WAITS = {
     Wait.SAMPLES: "the window is still too short",
@@ -55,6 +58,8 @@ def describe_progress(report: Report) -> str:
     text = f"{counted(run.steps, 'step')}, {episodes}."
     if window:
         text += f" Averages cover the last {counted(window, 'step')}"
+        if report.measured.samples < min(window, _FEW_SAMPLES):
+            text += f" with only {counted(report.measured.samples, 'sample')}"
         has_return = not np.isnan(run.mean_return())
         text += f"; mean return {short(run.mean_return(), 4)}." if has_return else "."
     return text
@@ -66,7 +71,7 @@ def table_key(report: Report) -> list[str]:
         return []
     return [
         "The gap is the best action's mean lead. The fluctuation is how far that lead falls in the",
-        "worst 1 % of the time. A state is stable when its fluctuation is smaller than its gap.",
+        "worst 1 % of the time. Once settled, a state is stable if that is less than its gap.",
     ]
 
 
@@ -100,20 +105,21 @@ def describe_stability(report: Report) -> str:
 
 def describe_waiting(report: Report) -> str:
     """The states without a verdict; empty if there are none."""
-    counts, parts = report.verdicts.counts(), []
-    if settling := counts[Verdict.SETTLING]:
-        parts.append(f"{settling:,} {_is_or_are(settling)} still settling")
-    if unvisited := counts[Verdict.UNVISITED]:
-        parts.append(f"{unvisited:,} went unvisited")
-    if not parts or not report.measured.steps:
+    counts = report.verdicts.counts()
+    settling, unvisited = counts[Verdict.SETTLING], counts[Verdict.UNVISITED]
+    if not (settling or unvisited) or not report.measured.steps:
         return ""
-    text = f"Of {counted(report.world.n_states, 'state')}, {_listed(parts)}."
+    if not settling:
+        return f"{counted(unvisited, 'state')} went unvisited."
+    text = f"{counted(settling, 'state')} {_is_or_are(settling)} still settling"
+    text += f", and {unvisited:,} went unvisited." if unvisited else "."
     steps = report.steps_to_verdicts[_has_estimate(report)]
     if not len(steps):
         return text
     enough = np.quantile(steps, 0.5, method="higher")
     judged = int((steps <= enough).sum())
-    return f"{text} At this rate, about {rough_count(enough)} more steps will settle {judged:,}."
+    which = "it" if settling == 1 else "them" if judged == settling else f"{judged:,} of them"
+    return f"{text} At this rate, about {rough_count(enough)} more steps will settle {which}."
 
 
 def describe_cost(report: Report) -> str:
@@ -152,13 +158,11 @@ def worst_first(report: Report, states: Ints) -> Ints:
 
 def compare_gap(report: Report, state: int) -> str:
     """The inequality behind the verdict; empty where there is no verdict or no other action."""
-    verdict, gap, dip = report.verdicts[state], report.gaps.lead[state], report.dips[state]
-    if verdict not in JUDGED or np.isnan(gap):
+    verdict = report.verdicts[state]
+    if verdict not in JUDGED or report.gaps.runner_up[state] < 0:
         return ""
-    digits = next((n for n in range(2, 6) if short(dip, n) != short(gap, n)), 2)
-    return (
-        f"fluctuation {short(dip, digits)} {'<' if verdict.holds else '≥'} gap {short(gap, digits)}"
-    )
+    dip, gap = (STATE_FIGURES[key].text(report, state) for key in ("dip", "lead"))
+    return f"fluctuation {dip} {'<' if verdict.holds else '≥'} gap {gap}"
 
 
 def explain_verdict(report: Report, state: int) -> str:
@@ -166,9 +170,11 @@ def explain_verdict(report: Report, state: int) -> str:
     if not report.measured.steps:
         return "No averages yet: they begin with the agent's next own step."
     if verdict is Verdict.UNVISITED:
-        return "The agent has not been here during the window."
+        return Withheld.UNVISITED.reason
     if verdict is Verdict.NONE:
         return _explain_no_verdict(report)
+    if verdict is Verdict.SETTLING and report.never_settles[state]:
+        return "This state has no finite value, so its Q keeps drifting."
     if verdict is Verdict.SETTLING:
         return _explain_wait(report, state)
     if report.world.action_counts[state] == 1:
@@ -196,10 +202,12 @@ def _explain_no_verdict(report: Report) -> str:
 
 def _explain_wait(report: Report, state: int) -> str:
     verdicts, steps = report.verdicts, report.steps_to_verdict(state)
-    if verdicts.wait[state] == Wait.UPDATES:
+    if verdicts.wait[state] in (Wait.UPDATES, Wait.RARE_OUTCOME):
         pair = verdicts.rarest[state]
         done, needed = count(report.measured.visits[pair]), count(verdicts.updates_needed[state])
         reason = f"{done} of {needed} updates of {_action_name(report, pair)}"
+        if verdicts.wait[state] == Wait.RARE_OUTCOME:
+            reason += ", which has a rare outcome"
     else:
         reason = _WAITS[Wait(verdicts.wait[state])]
     if not _has_estimate(report)[state]:

@@ -5,7 +5,7 @@ A large world has millions of figures, so they are written by column, and each d
 
 import json
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise, repeat
 from typing import Any
 
@@ -59,16 +59,6 @@ def rows(columns: Columns) -> list[dict[str, Any]]:
     return [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
 
 
-def written(column: np.ndarray, write: Callable[[Any], str]) -> np.ndarray:
-    """The text of each value. A value that occurs many times is written once."""
-    if column.dtype == object:
-        words = column.tolist()
-        texts = {word: write(word) for word in set(words)}
-        return np.array([texts[word] for word in words], object)
-    values, places = np.unique(column, return_inverse=True)
-    return np.array([write(value) for value in values.tolist()], object)[places]
-
-
 def _states(report: Exact) -> Iterator[str]:
     """The members of a JSON list of the states, some thousands at a time."""
     world = report.world
@@ -98,13 +88,18 @@ def _texts(columns: Columns, chosen: slice) -> dict[str, list[str] | str]:
     for key, column in columns.items():
         values = column[chosen]
         is_alike = ((values == values[0]) if values[0] == values[0] else np.isnan(values)).all()
-        found = written(values[:1] if is_alike else values, _json_value).tolist()
-        texts[key] = found[0] if is_alike else found
+        texts[key] = _written(values[:1])[0] if is_alike else _written(values)
     return texts
 
 
-def _json_value(value: Any) -> str:
-    return repr(value) if type(value) is float and math.isfinite(value) else dumps(strict(value))
+def _written(values: np.ndarray) -> list[str]:
+    """A value that occurs many times is written once."""
+    if values.dtype == object:
+        words = values.tolist()
+        texts = {word: dumps(word) for word in set(words)}
+        return [texts[word] for word in words]
+    distinct, places = np.unique(values, return_inverse=True)
+    return np.array(dumps(cells(distinct))[1:-1].split(", "), object)[places].tolist()
 
 
 def _objects(members: Mapping[str, list[str] | str]) -> list[str]:

@@ -60,6 +60,7 @@ class Wait(IntEnum):
     UNLEARNT = 5
     LAG = 6
     THEORY = 7
+    RARE_OUTCOME = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +102,7 @@ def judge(
     if measured.steps and not theory_pending:  # the first frame must not wait for scipy
         lag = world.state_max(lags(world, settings, measured, memory) * awaited)
     waits = {
+        Wait.RARE_OUTCOME: (progress[rarest] < 1) & (memory[rarest] > 2 / settings.eta),
         Wait.UPDATES: progress[rarest] < 1,
         Wait.SAMPLES: _too_few_samples(measured, gaps),
         Wait.LEAD_MOVES: _lead_moves(world, measured),

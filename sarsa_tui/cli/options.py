@@ -1,12 +1,11 @@
 """Options that the commands share, made from the declarations of the settings."""
 
 from collections.abc import Callable, Collection
-from keyword import iskeyword
 from typing import Any
 
 import click
 
-from sarsa_tui.settings import ALIASES, DECLARATIONS, Choice, Count, Kind, Number, parse
+from sarsa_tui.settings import DECLARATIONS, Choice, Count, Kind, Number, flags_of, parse
 from sarsa_tui.worlds.options import READING, FileName, Legend
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -18,10 +17,7 @@ force_option = click.option("--force", is_flag=True, help="Overwrite a file that
 
 
 def option(name: str, kind: Kind, help: str, **more: Any) -> Decorator:
-    spellings = [name, *(alias for alias, meant in ALIASES.items() if meant == name)]
-    # Python cannot call a setting `lambda`, but the command line can.
-    spellings = [it for it in spellings if iskeyword(it)] or spellings
-    flags = ["--" + spelling.replace("_", "-") for spelling in spellings]
+    flags = flags_of(name)
     return click.option(
         *flags,
         name,

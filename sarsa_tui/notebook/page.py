@@ -1,6 +1,6 @@
 """A few lines and tables, written as plain text or as HTML. Names stay text in both."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
 from typing import NamedTuple
 
@@ -11,25 +11,19 @@ from sarsa_tui.errors import printable
 Row = Sequence[str]
 
 
-def aligned(columns: Iterable[tuple[Sequence[str], str]]) -> Iterator[str]:
-    """The lines of a table, from each column's cells and its < or >. rich takes minutes for it."""
-    padded = []
-    for cells, side in columns:
-        lengths = {cell: cell_len(cell) for cell in set(cells)}
-        width = max(lengths.values())
-        gaps = {cell: " " * (width - length) for cell, length in lengths.items()}
-        texts = {cell: cell + gap if side == "<" else gap + cell for cell, gap in gaps.items()}
-        padded.append(map(texts.__getitem__, cells))
-    return map(str.rstrip, map("  ".join, zip(*padded, strict=True)))
-
-
 class Table(NamedTuple):
     header: Row
     rows: Sequence[Row]
     align: str  # a < or a > for each column
 
     def lines(self) -> Iterator[str]:
-        return aligned(zip(zip(self.header, *self.rows, strict=True), self.align, strict=True))
+        """They are padded here, because rich's Table takes minutes on a big one."""
+        rows = [self.header, *self.rows]
+        widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+        for row in rows:
+            gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+            cells = zip(row, gaps, self.align, strict=True)
+            yield "  ".join(it + gap if to == "<" else gap + it for it, gap, to in cells).rstrip()
 
     def html(self) -> str:
         def line(tag: str, row: Row) -> str:

@@ -1,7 +1,7 @@
 """Checks what reports claim against long runs: python -m tests.analysis.long_runs [CHECK ...]
 
 Each check runs on the bundled worlds at their own settings, and on other worlds, rules and
-policies. All of them together take a few minutes.
+policies. All of them together take about ten minutes.
 """
 
 import sys
@@ -22,12 +22,9 @@ from tests.theory.examples import random_world
 CHECKPOINTS = (1e4, 3e4, 1e5, 3e5, 1e6, 3e6, 1e7)
 
 
-def rare_penalty():
-    return world_of(
-        ("s", "safe", "end", 1, 1),
-        ("s", "risky", "end", 0.999, 2),
-        ("s", "risky", "end", 1e-3, -100),
-    )
+def rare_penalty(chance=1e-3, penalty=-100):
+    risky = [("s", "risky", "end", 1 - chance, 2), ("s", "risky", "end", chance, penalty)]
+    return world_of(("s", "safe", "end", 1, 1), *risky)
 
 
 def other_cases():
@@ -36,10 +33,13 @@ def other_cases():
     return [
         *((rule, "slippery-4x3", {"algorithm": rule, "eta": 0.02}) for rule in rules),
         ("softmax", "slippery-4x3", {"beta": 3, "eta": 0.03}),
+        ("sharp softmax", "slippery-4x3", {"beta": 12, "eta": 0.1}),
+        ("softmax, large η", "bandit", {"beta": 8, "eta": 0.3}),
         ("mellowmax", "frozen-lake", {"omega": 10, "eta": 0.02}),
         ("cliff, Q-learning", "cliff", {"algorithm": "q-learning"}),
         ("cliff, small η", "cliff", {"eta": 0.01, "start": "anywhere"}),
         ("rare penalty", rare_penalty(), {"eta": 0.015}),
+        ("very rare penalty", rare_penalty(1e-5, -5e4), {"eta": 0.01}),
         ("7×7 field", field(7), {"eta": 0.02, "start": "anywhere", "max_steps": 200}),
         ("random, 40 states", tangle(40, actions=3), {"eta": 0.01, "epsilon": 0.3}),
         ("random 11", random_world(11, states=8), {"eta": 0.05}),
@@ -88,7 +88,7 @@ def check_predictions(world, changes, steps=1e8):
     sigma, predicted = (np.maximum(pairs[key], rounding) for key in ("sigma", "predicted_sigma"))
     shift, predicted_shift = pairs["mean"] - pairs["exact"], pairs["predicted_shift"]
     noise = np.maximum(3 * pairs["mean_error"], rounding)
-    resolved = ~np.isnan(predicted_shift) & (np.fmax(abs(shift), abs(predicted_shift)) > noise)
+    resolved = ~np.isnan(predicted_shift) & (abs(shift) > noise)
     return Counter(
         {
             "pairs": len(sigma),
@@ -102,9 +102,13 @@ def check_predictions(world, changes, steps=1e8):
 
 
 def check_costs(world, changes, steps=1e8):
-    """At γ = 1 the two figures should be equal. The second has the noise of the returns."""
+    """At γ = 1 the flip cost should equal the loss, which has the noise of the returns."""
     (report,) = reports(world, changes | {"gamma": 1}, [steps])
-    return {"flip cost": report.flip_cost, "loss": report.start_value - report.run.mean_return()}
+    blocks = report.run.window.blocks
+    episodes = np.diff([block.episodes_before for block in blocks])
+    returns = np.diff([block.returns_before for block in blocks]) / np.maximum(episodes, 1)
+    loss = report.start_value - report.run.mean_return()
+    return {"flip cost": report.flip_cost, "loss": loss, "±": returns.std() / len(returns) ** 0.5}
 
 
 def _within(one, other, factor):
@@ -123,7 +127,8 @@ def main(checks):
             for name, world, changes in cases:
                 total.update(found := globals()[f"check_{check}"](world, changes))
                 _print_row(name, found)
-            _print_row("all", total)
+            if check != "costs":
+                _print_row("all", total)
 
 
 def _print_row(name, found):
