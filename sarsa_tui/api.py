@@ -188,7 +188,8 @@ def save_log(run: Run, path: str | os.PathLike[str]) -> str:
     """Write the run's steps as CSV. Returns a sentence that says how to replay them."""
     require(run, Run, "save_log takes a run, such as report.run")
     require(path, (str, os.PathLike), "save_log takes the name of a file")
-    log = writing.step_log(run, os.fspath(path))
+    with progress_line() as show:
+        log = writing.step_log(run, os.fspath(path), show)
     write_atomically(expanded(os.fspath(path)), log.csv)
     return log.note
 

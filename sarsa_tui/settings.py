@@ -124,12 +124,6 @@ def _declare(default: object, label: str, kind: Kind, help: str) -> Any:
     return field(default=default, metadata={"declaration": Declaration(label, kind, help)})
 
 
-RULE_NAMES = {"sarsa": "SARSA", "expected-sarsa": "Expected SARSA", "q-learning": "Q-learning"}
-RULE_NAMES |= {"sarsa-lambda": "SARSA(λ)", "n-step-sarsa": "n-step SARSA"}
-ALGORITHMS = RULES
-TWO_POLICIES = "beta selects softmax and epsilon selects ε-greedy: give one of them"
-
-
 @dataclass(frozen=True)
 class Settings:
     """How a run learns. Values may be given as text; all are checked on construction."""
@@ -164,10 +158,6 @@ class Settings:
     def __post_init__(self) -> None:
         for name, declaration in DECLARATIONS.items():
             object.__setattr__(self, name, parse(name, declaration.kind, getattr(self, name)))
-
-    @property
-    def softmax(self) -> bool:
-        return self.policy == "softmax"
 
     @property
     def rule(self) -> "Rule":

@@ -6,6 +6,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from sarsa_tui.analysis.curve import learning_curve
@@ -74,11 +75,9 @@ def csv_text(header: Sequence[str], table: Iterable[Iterable[Any]]) -> str:
     """Text is quoted, and an apostrophe keeps a spreadsheet from taking it for a formula."""
     buffer = io.StringIO()
     writer = csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    as_text = cache(lambda cell: f"'{cell}" if _FORMULA.match(cell) else cell)
     for part in ([header], table):
-        writer.writerows(
-            [f"'{it}" if isinstance(it, str) and _FORMULA.match(it) else it for it in row]
-            for row in part
-        )
+        writer.writerows([as_text(it) if isinstance(it, str) else it for it in row] for row in part)
     text = buffer.getvalue()
     return text if text.isascii() else "\ufeff" + text  # or Excel would not take it for UTF-8
 

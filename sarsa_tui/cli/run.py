@@ -168,9 +168,11 @@ def _save(learning: Run, path: Path, may_overwrite: Callable[[], bool]) -> bool:
 
 
 def _write_log(learning: Run, path: Path, force: bool) -> None:
+    from sarsa_tui.cli.progress import progress_bar
     from sarsa_tui.replaying.writing import step_log
 
-    log = step_log(learning, str(path))
+    with progress_bar() as show:
+        log = step_log(learning, str(path), show)
     write_or_rescue(expanded(path), log.csv, force)
     warn(log.note)
 

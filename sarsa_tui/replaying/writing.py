@@ -4,20 +4,26 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from sarsa_tui.analysis.export import command_for, csv_text
 from sarsa_tui.analysis.serialise import cells
 from sarsa_tui.errors import InputError
-from sarsa_tui.learning.layout import LOGGED_STEPS, NONE, Records
+from sarsa_tui.learning.layout import LOGGED_STEPS, NONE, UPDATE, Records
 from sarsa_tui.learning.log import latest_steps, update_columns
 from sarsa_tui.learning.run import Run
+from sarsa_tui.progress import Progress
 from sarsa_tui.replaying.result import Replay
-from sarsa_tui.worlds.world import World
 
 LONGEST_LOG = 5_000_000  # steps; the file takes about 120 bytes for each
+_FIGURES = ("target", "delta", "before", "after")
+_LOG_HEADER = (
+    "step", "state", "action", "reward", "next_state", "next_action", "done", "truncated", "eta",
+    "changes", "changed_state", "changed_action", *_FIGURES,
+)  # fmt: skip
+_NO_CHANGE = (0, "", "", *[""] * len(_FIGURES))
 
 
 def json_pieces(replay: Replay) -> Iterator[str]:
@@ -50,27 +56,25 @@ class StepLog(NamedTuple):
     note: str  # how to replay it, or why that would not give the run's table
 
 
-def step_log(run: Run, name: str) -> StepLog:
+def step_log(run: Run, name: str, progress: Progress = lambda *_: None) -> StepLog:
     """Every step, if the run can be made again from its settings. Otherwise the latest ones."""
     run = run.copy()
     if whole := _from_the_start(run):
         # The file has each step's η, which an option would overrule.
         settings = replace(run.settings, eta=run.world.about.settings.eta)
         command = command_for("replay", run.world, settings, (name, "--world"))
-        return StepLog(log_csv(whole), f"This gives the same table: {command}")
-    latest = run.moment()
-    cause = "was changed by hand" if run.by_hand else "cannot be made again"
-    if run.steps > LONGEST_LOG:
-        cause = f"has over {LONGEST_LOG:,} steps"
-    return StepLog(
-        _csv(run.world, run.steps - len(latest.path), latest.path, iter([latest.updates])),
-        f"The log has the latest {len(latest.path):,} steps. This run {cause}, so a replay of them "
-        "gives another table.",
-    )
-
-
-def log_csv(replay: Replay) -> str:
-    return _csv(replay.world, replay.start.steps, replay.steps, replay.updates())
+        steps, updates, note = whole.steps, whole.updates(), f"This gives the same table: {command}"
+    else:
+        latest = run.moment()
+        steps, updates = latest.path, iter([latest.updates])
+        cause = "was changed by hand" if run.by_hand else "cannot be made again"
+        if run.steps > LONGEST_LOG:
+            cause = f"has over {LONGEST_LOG:,} steps"
+        note = (
+            f"The log has the latest {len(steps):,} steps. This run {cause}, so a replay of them "
+            "gives another table."
+        )
+    return StepLog(csv_text(_LOG_HEADER, _log_rows(run, steps, updates, progress)), note)
 
 
 def _from_the_start(run: Run) -> Replay | None:
@@ -91,32 +95,28 @@ def _from_the_start(run: Run) -> Replay | None:
     return replay if np.array_equal(replay.q, run.q) else None
 
 
-def _csv(world: World, steps_before: int, steps: Records, updates: Iterator[Records]) -> str:
-    """A row for each step, with the first value that it changed and the number of changes."""
-    ends, has_next = steps["next_state"] == NONE, steps["next_pair"] != NONE
-    next_action = world.pair_names(np.where(has_next, steps["next_pair"], 0))["action"]
-    columns = {
-        "step": steps_before + 1 + np.arange(len(steps)),
-        **world.pair_names(steps["pair"]),
-        "reward": steps["reward"],
-        "next_state": np.array(world.state_names, object)[world.next_state[steps["outcome"]]],
-        "next_action": np.where(has_next, next_action, ""),
-        "done": ends.astype(int),
-        "truncated": (steps["restarts"] & ~ends).astype(int),
-        "eta": steps["eta"],
-        "changes": np.zeros(len(steps), int),
-    }
-    changed = ("changed_state", "changed_action", "target", "delta", "before", "after")
-    columns |= {key: np.full(len(steps), "", object) for key in changed}
-    for part in updates:
-        row, first, count = np.unique(part["step"], return_index=True, return_counts=True)
-        row, names = row.astype(int) - steps_before, world.pair_names(part["pair"][first])
-        found = update_columns(part[first]) | {f"changed_{key}": it for key, it in names.items()}
-        columns["changes"][row], columns["eta"][row] = count, part["eta"][first]
-        for key in changed:
-            columns[key][row] = found[key]
-    parts = (
-        zip(*(it[first : first + 10_000].tolist() for it in columns.values()), strict=True)
-        for first in range(0, len(steps), 10_000)
-    )
-    return csv_text(tuple(columns), chain.from_iterable(parts))
+def _log_rows(
+    run: Run, steps: Records, updates: Iterator[Records], progress: Progress
+) -> Iterator[tuple[Any, ...]]:
+    """A row for each of the latest steps. It tells of the first value that the step changed."""
+    world, first_number, done = run.world, run.steps - len(steps), 0
+    states, actions = (column.tolist() for column in world.pair_names().values())
+    for part in chain(filter(len, updates), [np.zeros(0, UPDATE)]):
+        numbers, firsts, counts = np.unique(part["step"], return_index=True, return_counts=True)
+        figures, pairs = update_columns(part[firsts]), part["pair"][firsts].tolist()
+        shown = (figures[key].tolist() for key in _FIGURES)
+        names = map(states.__getitem__, pairs), map(actions.__getitem__, pairs)
+        rows = zip(counts.tolist(), *names, *shown, strict=True)
+        changes = dict(zip(numbers.tolist(), rows, strict=True))
+        end = int(numbers[-1]) + 1 - first_number if len(part) else len(steps)
+        reached = world.next_state[steps["outcome"][done:end]].tolist()
+        for number, step in enumerate(steps[done:end].tolist(), first_number + done):
+            _, pair, _, next_state, next_pair, restarts, reward, eta = step
+            ends = next_state == NONE
+            yield (
+                number + 1, states[pair], actions[pair], reward,
+                world.state_names[reached[number - first_number - done]],
+                "" if next_pair == NONE else actions[next_pair],
+                int(ends), int(restarts and not ends), eta, *changes.get(number, _NO_CHANGE),
+            )  # fmt: skip
+        progress(done := end, len(steps), "steps")

@@ -34,7 +34,7 @@ def learner(world, settings):
     starts = jnp.asarray(np.flatnonzero(world.start_for(settings)), jnp.int32)
 
     def policy(row):
-        if settings.softmax:
+        if settings.policy == "softmax":
             return jax.nn.softmax(settings.beta * row)
         greedy = jnp.arange(actions) == jnp.argmax(row)
         return settings.epsilon / actions + (1 - settings.epsilon) * greedy
@@ -47,7 +47,7 @@ def learner(world, settings):
         ends = targets[outcome] < 0
         next_state = jnp.where(ends, restart, targets[outcome].astype(jnp.int32))
         row = q[next_state]
-        if settings.softmax:
+        if settings.policy == "softmax":
             next_action = jnp.sum(jnp.cumsum(policy(row))[:-1] <= for_action)
         else:
             next_action = jnp.where(for_action < settings.epsilon, any_action, jnp.argmax(row))

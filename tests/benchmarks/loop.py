@@ -1,38 +1,17 @@
 """The step loop, with every statistic on, against peers that keep none."""
 
-import json
-import os
-import subprocess
-import sys
 import time
 from functools import partial
 
 import jax
 
 import sarsa_tui
+from sarsa_tui.agents.rules import RULES
+from tests.benchmarks import c_peer, jax_peer
 from tests.benchmarks.generated import field, tangle
-from tests.benchmarks.jax_peer import CHUNK, learner
 
 BUNDLED = ("cliff", "slippery-4x3", "frozen-lake")
-RULES = {
-    "softmax": {"beta": 2},
-    "Expected SARSA": {"algorithm": "expected-sarsa"},
-    "Q-learning": {"algorithm": "q-learning"},
-}
-STEPS, COMMAND_STEPS, PEER_CHUNKS = 10**8, 2 * 10**9, 1000
-
-_BETTERMDPTOOLS = """
-import gymnasium, time
-from bettermdptools.algorithms.rl import RL
-class Counted(gymnasium.Wrapper):
-    steps = 0
-    def step(self, action):
-        self.steps += 1
-        return super().step(action)
-env, began = Counted(gymnasium.make("FrozenLake-v1")), time.perf_counter()
-RL(env).sarsa(n_episodes=3000)
-print(env.steps / (time.perf_counter() - began))
-"""
+STEPS = 600 * jax_peer.CHUNK
 
 
 def best_seconds(work, tries=3):
@@ -44,47 +23,55 @@ def best_seconds(work, tries=3):
     return min(once() for _ in range(tries))
 
 
-def api_rate(world, **rule):
-    return STEPS / best_seconds(lambda: sarsa_tui.run(world, steps=STEPS, **rule))
+def rates(*learners, steps=STEPS):
+    """Each makes so many steps. They take turns, so that a busy machine slows them alike."""
+    works = [partial(learn, steps) for learn in learners]
+    rounds = [[best_seconds(work, tries=1) for work in works] for _ in range(7)]
+    return [steps / min(seconds) for seconds in zip(*rounds[2:], strict=True)]
 
 
-def command_rate(name):
-    """The whole process, from its launch to the last line of JSON."""
-    line = [sys.executable, "-m", "sarsa_tui", "run", name, f"--steps={COMMAND_STEPS}", "--json"]
-    return COMMAND_STEPS / best_seconds(lambda: subprocess.check_output(line), tries=1)
+def ours(world, **settings):
+    return sarsa_tui.open_run(world, **settings).advance
 
 
-def jax_rate(world, **rule):
-    learn = learner(world, world.about.settings.changed(rule))
-    seconds = best_seconds(lambda: learn(jax.random.key(0), PEER_CHUNKS).block_until_ready(), 4)
-    return PEER_CHUNKS * CHUNK / seconds
+def jax_learner(world):
+    learn = jax_peer.learner(world, world.about.settings)
+    return lambda steps: learn(jax.random.key(0), steps // jax_peer.CHUNK).block_until_ready()
 
 
-def _against_jax(what, ours, peer, target):
-    return f"{what}: {ours / 1e6:.0f} M steps/s ÷ JAX's {peer / 1e6:.1f}", ours / peer, target
+def against_peers():
+    bundled = map(sarsa_tui.load_world, BUNDLED)
+    for world in (*bundled, field(30), field(200), tangle(1000)):
+        name, in_c = world.about.name, c_peer.learner(world, world.about.settings)
+        own, c, with_jax = rates(ours(world), in_c, jax_learner(world))
+        what = f"SARSA on {name}: {own / 1e6:.0f} M steps/s ÷"
+        yield f"{what} C's {c / 1e6:.0f}", own / c, "≥ 2" if name in BUNDLED else ""
+        target = "≥ 2" if world.n_states > 10_000 else ""
+        yield f"{what} JAX's {with_jax / 1e6:.0f}", own / with_jax, target
+
+
+def against_sarsa():
+    others = {"bandit": ours("bandit")}
+    others |= {rule: ours("slippery-4x3", algorithm=rule) for rule in RULES[1:]}
+    others |= {"softmax": ours("slippery-4x3", beta=2), "mellowmax": ours("slippery-4x3", omega=5)}
+    sarsa, *found = rates(ours("slippery-4x3"), *others.values(), steps=STEPS // 4)
+    for name, rate in zip(others, found, strict=True):
+        yield f"{name} ÷ SARSA on slippery-4x3", rate / sarsa, "≥ 0.6" if name == "bandit" else ""
+
+
+def traces():
+    for side in (20, 200):
+        run = sarsa_tui.open_run(field(side), algorithm="sarsa-lambda")
+        plain, traced = rates(ours(run.world), run.advance, steps=STEPS // 10)
+        live = 0
+        for _ in range(1000):
+            run.advance(37)
+            live += run.updater.live[0] / 1000
+        what = f"SARSA(λ) on {side**2:,} cells: cost of each of {live + 1:.0f} updates a step"
+        yield f"{what} ÷ a SARSA step", plain / traced / (live + 1), "≤ 1"
 
 
 def measure():
-    rates = {}
-    for world in (*map(sarsa_tui.load_world, BUNDLED), field(30), field(200), tangle(1000)):
-        name, peer = world.about.name, jax_rate(world)
-        rates[name] = api_rate(world)
-        yield _against_jax(f"SARSA on {name}, API", rates[name], peer, "≥ 3" * (name in BUNDLED))
-        if name in BUNDLED:
-            yield _against_jax(f"SARSA on {name}, `run`", command_rate(name), peer, "≥ 3")
-            for rule, changes in RULES.items():
-                ours, peer = api_rate(world, **changes), jax_rate(world, **changes)
-                yield _against_jax(f"{rule} on {name}, API", ours, peer, "≥ 2")
-        else:
-            run = sarsa_tui.open_run(world)
-            alone = STEPS / best_seconds(partial(run.advance, STEPS), tries=2)
-            yield _against_jax(f"SARSA on {name}, without theory", alone, peer, "")
-    # It pins an old numpy, so it lives in an environment of its own.
-    if python := os.environ.get("BETTERMDPTOOLS_PYTHON"):
-        output = subprocess.check_output([python, "-c", _BETTERMDPTOOLS], stderr=subprocess.DEVNULL)
-        peer = json.loads(output.splitlines()[-1])
-        yield (
-            f"SARSA on frozen-lake ÷ bettermdptools' {peer:,.0f} steps/s",
-            rates["frozen-lake"] / peer,
-            "≥ 2,000",
-        )
+    yield from against_peers()
+    yield from against_sarsa()
+    yield from traces()

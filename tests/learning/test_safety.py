@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from sarsa_tui import open_run
+from sarsa_tui.learning import loop
 
 THREADS = """
 import sarsa_tui, threading
@@ -32,6 +33,24 @@ model_of(sarsa_tui.load_world("bandit"), "world")
 def python(code, **environment):
     line = [sys.executable, "-c", code]
     subprocess.run(line, env=os.environ | environment, check=True, timeout=300)
+
+
+def test_an_interrupted_run_has_a_log_of_its_latest_steps(monkeypatch):
+    run, advance = open_run("cliff"), loop.advance
+
+    def interrupted_once(*arguments):
+        stopped = advance(*arguments)
+        if run.steps > 50_000:
+            monkeypatch.undo()
+            raise KeyboardInterrupt
+        return stopped
+
+    monkeypatch.setattr(loop, "advance", interrupted_once)
+    with pytest.raises(KeyboardInterrupt):
+        run.advance(1e9)
+    unbroken = open_run("cliff")
+    unbroken.advance(run.steps)
+    assert run.moment().path.tolist() == unbroken.moment().path.tolist()
 
 
 def test_threads_take_turns_on_one_run():

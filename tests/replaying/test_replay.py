@@ -111,6 +111,20 @@ def test_replaying_a_runs_log_gives_its_table_exactly(algorithm, line):
     assert next(tables) == next(tables)
 
 
+def test_a_log_tells_what_each_step_changed():
+    run = open_run("homework.toml", algorithm="n-step-sarsa", n_step=2)
+    for action in ("right", "right", "down", "down"):
+        run.advance(0)
+        run.drive(run.world.pair(run.world.state_names[run.state], action))
+    sarsa_tui.save_log(run, "log.csv")
+    assert Path("log.csv").read_text().splitlines()[1:] == [
+        '1,"0,0","right",-1.0,"0,1","right",0,0,0.5,0,"","","","","",""',
+        '2,"0,1","right",-1.0,"0,2","down",0,0,0.5,1,"0,0","right",-1.9,-1.9,0.0,-0.95',
+        '3,"0,2","down",-1.0,"1,2","down",0,0,0.5,1,"0,1","right",-1.9,-1.9,0.0,-0.95',
+        '4,"1,2","down",9.0,"2,2","",1,0,0.5,2,"0,2","down",7.1,7.1,0.0,3.55',
+    ]
+
+
 def test_a_log_says_whether_it_gives_the_table():
     run = open_run("cliff")
     run.advance(20)
