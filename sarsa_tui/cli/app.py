@@ -15,13 +15,17 @@ from sarsa_tui.worlds.bundled import DEFAULT_WORLD
 
 
 @click.command(cls=Command)
-@click.argument("world", default=DEFAULT_WORLD)
+@click.argument("world", required=False)
 @option("steps", Count(), "Make this many steps first, such as 1e6.")
 @click.option("--view", default="", metavar="NAME", help="The view, or a page of the Bellman view.")
 @click.option("--state", default="", metavar="NAME", help="The state to select.")
 @click.option("--action", default="", metavar="NAME", help="The action to select in that state.")
+@click.option("--replay", metavar="STEPS.csv", help="Step through the steps of this file.")
 @world_options()
-def app(world: str, steps: int | None, view: str, state: str, action: str, **options: Any) -> None:
+def app(
+    world: str | None, steps: int | None, view: str, state: str, action: str, replay: str | None,
+    **options: Any,
+) -> None:  # fmt: skip
     """Open the app (the default)."""
     gc.disable()  # imports make no garbage, and are quicker without
     from sarsa_tui.learning.opening import open_run
@@ -32,8 +36,14 @@ def app(world: str, steps: int | None, view: str, state: str, action: str, **opt
 
     gc.freeze()
     gc.enable()
-    run = open_run(world, **options)
-    opening = [Do("arrange", find_place(run.world, view, state, action))]
+    if replay:
+        from sarsa_tui.replaying.result import open_replay
+
+        opened = open_replay(replay, world, **options)
+        run, opening = opened.start.copy(), [Do("start_replay", opened)]
+    else:
+        run, opening = open_run(DEFAULT_WORLD if world is None else world, **options), []
+    opening.append(Do("arrange", find_place(run.world, view, state, action)))
     if steps:
         opening.append(Do("steps", steps))
     require_terminal()

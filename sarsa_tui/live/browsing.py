@@ -13,6 +13,11 @@ _LARGEST_PREVIEW = 5 * 10**6  # bytes; a larger file would hold up the previews 
 _GYM = ("FrozenLake", "FrozenLake8x8", "CliffWalking", "Taxi")
 
 
+def typed_path(text: str) -> str:
+    """A file that is dropped on a terminal comes in quotes."""
+    return os.path.expanduser(text.strip().strip("'\""))  # noqa: PTH111 (Path's may raise)
+
+
 def is_folder(source: str) -> bool:
     return source.endswith((os.sep, "gym:"))
 
@@ -38,14 +43,13 @@ def _is_hidden(name: str, typed: str) -> bool:
 def _listing(folder: str, shadowing: list[str]) -> list[tuple[str, str]]:
     """A file that is named like a bundled world is opened as ./name."""
     prefix = folder and folder.rstrip(os.sep) + os.sep
-    path = os.path.expanduser(prefix)  # noqa: PTH111 (Path's would raise on ~draft)
     try:
-        _, folders, files = next(os.walk(path or os.curdir))
+        _, folders, files = next(os.walk(prefix or os.curdir))
     except (StopIteration, ValueError):
         folders = files = []
     names = [*(it + os.sep for it in sorted(folders, key=str.lower)), *sorted(files, key=str.lower)]
     return [
-        (os.pardir + os.sep, os.path.normpath(path + os.pardir).rstrip(os.sep) + os.sep),
+        (os.pardir + os.sep, os.path.normpath(prefix + os.pardir).rstrip(os.sep) + os.sep),
         *((it, (os.curdir + os.sep if it in shadowing else prefix) + it) for it in names),
     ]
 

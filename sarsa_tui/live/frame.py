@@ -25,6 +25,7 @@ class Status:
     single_steps: bool = False  # slow enough to follow each step
     measuring: bool = False  # the stability limit is still getting sharper
     goal: str = ""  # what it is running towards, if that can end by itself
+    replay: str = ""  # the file whose steps are being made, and how far
     unsaved: bool = False  # the world was edited, and is in no file
 
 

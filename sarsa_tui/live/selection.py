@@ -15,9 +15,7 @@ class Selection:
     state: int
     pair: int  # the chosen action, or else the state's best
     is_chosen: bool = False
-    follows: bool = (
-        True  # a step selects what it updated; a long run, the least stable state
-    )
+    follows: bool = True  # a step selects what it updated; a long run, the least stable state
     cursor: tuple[int, int] | None = None  # the editor's cell, marked in the place of the state's
     colouring: str = "verdict"  # a figure's key
     show_means: bool = False  # ⟨Q⟩ and its route, in the place of Q and the agent's path

@@ -17,6 +17,7 @@ from sarsa_tui.learning.rewind import Timeline
 from sarsa_tui.learning.run import FOREVER, Run
 from sarsa_tui.live.frame import Frame, Status
 from sarsa_tui.live.pace import WATCHABLE, Pace
+from sarsa_tui.live.playback import Playback
 from sarsa_tui.live.publisher import Publisher
 from sarsa_tui.live.solver import Solved, Solver, limit_stages, theory_stages
 from sarsa_tui.live.worker import in_background
@@ -87,6 +88,7 @@ class Session:
         self.edits = Edits()
         self.task: Task | None = None
         self.goal: Goal | None = None
+        self.playback: Playback | None = None  # if there is one, the steps are its file's
         self.pace, self.timeline = Pace(), Timeline()
         self.single_steps = not run.steps
         self._publisher = Publisher(self.runs, listener.frame_ready, listener.crash)
@@ -168,7 +170,7 @@ class Session:
         self.replace(self.wait_for("Finding the first table", lambda: Run(world, settings)))
 
     def switch_to(self, run: Run) -> None:
-        self.run, self.single_steps = run, not run.steps
+        self.run, self.single_steps, self.playback = run, not run.steps, None
         if not (self.goal and self.goal.paced):
             self.pause()
         self.timeline.restart(run)
@@ -266,7 +268,12 @@ class Session:
     def _advance(self, goal: Goal, most: int) -> bool:
         """Counts the goal down, and returns whether it is met."""
         run, steps, episodes = self.run, self.run.steps, self.run.episodes
-        has_stopped = run.advance(min(most, goal.steps), goal.episodes, goal.flip_in)
+        if not self.playback:
+            has_stopped = run.advance(min(most, goal.steps), goal.episodes, goal.flip_in)
+        elif goal.until or goal.flip_in is not None:
+            raise InputError("That key needs the agent's own steps. esc ends the replay.")
+        else:
+            has_stopped = self.playback.advance(run, min(most, goal.steps), goal.episodes)
         goal.steps -= run.steps - steps
         goal.episodes = goal.episodes and goal.episodes - (run.episodes - episodes)
         return has_stopped or not goal.steps
@@ -302,5 +309,6 @@ class Session:
             single_steps=self.single_steps,
             measuring=self.has_limit and not (limit and limit.finished),
             goal=self.goal.label if self.goal else "",
+            replay=self.playback.describe(self.run) if self.playback else "",
             unsaved=self.run.world in self.edits.unsaved,
         )

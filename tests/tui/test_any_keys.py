@@ -54,6 +54,7 @@ if __name__ == "__main__":
     runs, presses, *first = map(int, sys.argv[1:])
     for seed in range(sum(first), sum(first) + runs):
         with tempfile.TemporaryDirectory() as scratch:
-            os.chdir(scratch)
+            os.makedirs(deep := f"{scratch}/a/b/c/d")  # the open dialog can go up
+            os.chdir(deep)
             asyncio.run(mash(seed, presses))
             print(f"seed {seed} passed", flush=True)

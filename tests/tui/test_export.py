@@ -28,9 +28,24 @@ async def test_each_export_holds_what_is_on_the_screen(folder):
     }
 
 
+async def test_the_exported_log_is_stepped_through_to_the_same_table(folder):
+    async with opened("cliff", steps=700) as user:
+        table = user.frame.now.q
+        await choose(user, "The log")
+        assert "This gives the same table" in " ".join(user.sees.split())
+        await user.press("R")
+        await user.enter("cliff-log.csv")
+        await user.press("s", "s", "b")
+        assert "Replaying cliff-log.csv: step 1 of 700" in user.sees
+        await user.run(1000)
+        assert "last step" in user.sees and user.frame.now.q.tolist() == table.tolist()
+        await user.press("escape", "s")
+        assert user.frame.now.steps == 701
+
+
 async def test_a_figure_takes_its_format_from_the_name(folder):
     async with opened("bandit", steps=2000) as user:
-        await user.press("X", *["down"] * 8)
+        await user.press("X", *["down"] * 9)
         await user.enter("mine.pdf")
         assert (folder / "mine.pdf").read_bytes().startswith(b"%PDF")
 

@@ -16,7 +16,8 @@ COMMANDS = {
     if getattr(function, "__module__", "") == module.__name__ and not name.startswith("_")
 }
 DROP_THE_WORLD = {"open_source", "reload", "start_run"}  # so unsaved edits are asked about first
-MUST_FINISH = {"edit", "undo_edit", "save_run", "save_world", "export"}  # before that, or quitting
+# These are waited for before the world is dropped, or the app quits.
+MUST_FINISH = {"edit", "undo_edit", "save_run", "save_world", "export", "export_log"}
 
 
 def job(name: str, *arguments: Any) -> Job:

@@ -8,6 +8,7 @@ from typing import Any
 from sarsa_tui.errors import InputError
 from sarsa_tui.files import write_atomically
 from sarsa_tui.learning.opening import open_run, open_world
+from sarsa_tui.learning.run import Run
 from sarsa_tui.learning.saving import packed
 from sarsa_tui.learning.transfer import carried_over
 from sarsa_tui.live.describe import announcement
@@ -55,6 +56,13 @@ def save_world(session: Session, path: Path, overwrite: bool) -> str:
     session.edits.unsaved.discard(world)
     session.run.world = replace(world, about=open_world(path)[0].about)
     return said
+
+
+def export_log(session: Session, run: Run, path: Path, overwrite: bool) -> str:
+    from sarsa_tui.replaying.writing import step_log
+
+    log = session.wait_for(f"Writing {path}", lambda: step_log(run, str(path)))
+    return f"{export(session, lambda: log.csv, path, overwrite)}. {log.note}"
 
 
 def export(session: Session, content: Callable[[], Any], path: Path, overwrite: bool) -> str:

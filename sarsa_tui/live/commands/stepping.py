@@ -1,16 +1,24 @@
 """Forwards and backwards in time."""
 
+from __future__ import annotations
+
 from copy import copy
+from dataclasses import asdict
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from sarsa_tui.analysis import sentences
 from sarsa_tui.analysis.report import Report
 from sarsa_tui.analysis.verdicts import JUDGED, Verdict
 from sarsa_tui.errors import InputError
 from sarsa_tui.learning.run import ANY_STATE, Run
+from sarsa_tui.live.playback import Playback
 from sarsa_tui.live.session import Goal, Session
 from sarsa_tui.settings import Settings
 from sarsa_tui.worlds.world import World
+
+if TYPE_CHECKING:
+    from sarsa_tui.replaying.result import Replay
 
 
 def run_or_pause(session: Session) -> None:
@@ -84,10 +92,14 @@ def until_judged(session: Session, state: int | None = None) -> None:
 def back(session: Session, count: int) -> str | None:
     session.pause()
     before, session.single_steps = session.run, True
-    timeline = copy(session.timeline)  # going back changes it, and may be cancelled
-    session.run = session.wait_for("Stepping back", lambda: timeline.back(before, count))
-    session.timeline = timeline
-    is_short = session.run.epoch == before.epoch and session.run.steps > before.steps - count
+    if session.playback:
+        session.run = session.playback.back(before, count)
+    else:
+        timeline = copy(session.timeline)  # going back changes it, and may be cancelled
+        session.run = session.wait_for("Stepping back", lambda: timeline.back(before, count))
+        session.timeline = timeline
+    is_undone = session.run.epoch != before.epoch and not session.playback  # a move by hand
+    is_short = session.run.steps > before.steps - count and not is_undone
     return "That is as far back as it goes." if is_short else None
 
 
@@ -104,10 +116,33 @@ def drive(session: Session, action: str | int, outcome: int | None = None) -> No
     else:
         pair = pairs[0 if isinstance(action, str) else action % len(pairs)]
     session.timeline.keep(run)
+    session.playback = None
     run.drive(pair, outcome)
 
 
-def reset(session: Session) -> str:
+def replay(session: Session, file: str) -> None:
+    """From the first table, in this world and with these settings."""
+    from sarsa_tui.replaying.result import open_replay
+
+    world, settings = session.run.world, asdict(session.run.settings)
+    opened = session.wait_for(f"Reading {file}", lambda: open_replay(file, world, **settings))
+    opened.start.world = world  # the very object, by which unsaved edits are known
+    session.pause()
+    session.replace(opened.start.copy())
+    start_replay(session, opened)
+
+
+def start_replay(session: Session, opened: Replay) -> None:
+    session.playback = Playback(opened)
+
+
+def end_replay(session: Session) -> None:
+    session.playback = None
+
+
+def reset(session: Session) -> str | None:
+    if session.playback:
+        return replay(session, session.playback.file)
     session.restart(session.run.world, session.run.settings)
     return "Reset. u brings the run back." if session.earlier_runs else "Reset."
 

@@ -37,6 +37,9 @@ class Export(WriteDialog):
         outputs = own or _run_outputs(frame, state)
         outputs = [*outputs, Output("The screen as SVG", ".svg", lambda: picture)]
         targets = [Target(it.label, it.ending, ("export", it.content)) for it in outputs]
+        if not own:
+            log = Target("The log of updates as CSV", "-log.csv", ("export_log", frame.report.run))
+            targets.insert(2, log)
         super().__init__("Export", frame.world, targets)
         self._run = None if own else frame.report.run
         self._command = Static("\n", classes="aside")
@@ -70,9 +73,7 @@ def _run_outputs(frame: Frame, state: int) -> list[Output]:
 
     history = f"Q in {state_label(frame.world, state)} over time as CSV"
     outputs = [
-        Output(
-            "The Q-table and report as CSV", "-report.csv", lambda: export.to_csv(report())
-        ),
+        Output("The Q-table and report as CSV", "-report.csv", lambda: export.to_csv(report())),
         Output("The report as JSON", "-report.json", lambda: to_json(report()) + "\n"),
         Output("The learning curve as CSV", "-curve.csv", partial(export.curve_csv, run)),
         Output(history, "-history.csv", partial(export.history_csv, run, state)),

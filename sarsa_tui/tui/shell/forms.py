@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from sarsa_tui.errors import InputError
+from sarsa_tui.live.browsing import typed_path
 from sarsa_tui.live.frame import Frame
 from sarsa_tui.numbers import short
 from sarsa_tui.settings import DECLARATIONS, Count, Number, Settings, parse
@@ -56,3 +57,8 @@ def value_prompt(frame: Frame, pair: int) -> Prompt:
 
     now = short(frame.now.q[pair], 12)
     return Prompt(f"Q({state}, {action})", "A new value restarts the averages.", now, parsed)
+
+
+def replay_prompt() -> Prompt:
+    explanation = "The name of a CSV file with the columns state, action, reward and next_state."
+    return Prompt("Replay steps", explanation, "", lambda text: Do("replay", typed_path(text)))

@@ -25,6 +25,7 @@ KEYS = {
         key("b", "in_lab('back', 1)", "Step back", "back"),
         key("B", "in_lab('back', 100)", "Step back 100"),
         key("d", "mode('Driving')", "Drive the agent by hand"),
+        key("R", "ask_replay", "Replay a file of steps"),
         key("r", "step('reset')", "Reset", "reset"),
         key("u", "in_lab('bring_back')", "Bring back an earlier run"),
     ],
@@ -51,7 +52,7 @@ KEYS = {
         key("shift+tab", "next_action(-1)", "Select the previous action"),
         key("g", "follow", "Follow the agent"),
         key("M", "maximise", "Fill the window with each pane", "maximise"),
-        key("escape", "escape", "Show all panes; cancel a task"),
+        key("escape", "escape", "Cancel a task; show all panes; end a replay"),
         key("L", "switch_theme", "Light or dark theme"),
     ],
     "Files": [

@@ -6,7 +6,7 @@ from textual.containers import Grid, Horizontal, VerticalScroll
 from textual.widgets import Label
 
 from sarsa_tui.errors import InputError
-from sarsa_tui.live.browsing import is_folder, preview, sources_for
+from sarsa_tui.live.browsing import is_folder, preview, sources_for, typed_path
 from sarsa_tui.live.worker import LatestOnly
 from sarsa_tui.settings import DECLARATIONS
 from sarsa_tui.tui.dialogs import Field, Search
@@ -41,7 +41,7 @@ class Open(Search[str]):
         yield self._help
 
     def find(self, typed: str) -> list[tuple[str, str]]:
-        return sources_for(typed.strip().strip("'\""))  # a dropped file comes in quotes
+        return sources_for(typed_path(typed))
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         declared = _SUPPLIED.get(event.widget.name or "")

@@ -92,9 +92,13 @@ class MainScreen(Stage, inherit_bindings=False):
         self.call_after_refresh(self._show)
 
     def action_escape(self) -> None:
-        if not self.shown_session.cancel() and self.maximized:
+        if self.shown_session.cancel():
+            return
+        if self.maximized:
             self.minimize()
             self.call_after_refresh(self._show)
+        elif self.frame.status.replay:
+            self.action_do("end_replay")
 
     def action_switch_theme(self) -> None:
         self.app.theme = "light" if self.app.theme == "dark" else "dark"
@@ -118,6 +122,10 @@ class MainScreen(Stage, inherit_bindings=False):
     def action_ask_value(self) -> None:
         if not self._refuse_in_comparison():
             self.app.push_screen(forms.value_prompt(self.frame, self.selection.pair))
+
+    def action_ask_replay(self) -> None:
+        if not self._refuse_in_comparison():
+            self.app.push_screen(forms.replay_prompt())
 
     def action_settings(self, first: str = "eta") -> None:
         lab, apply = self.session.frame, partial(self.action_do, "apply_settings")

@@ -158,6 +158,8 @@ class Stage(Screen[None], inherit_bindings=False):
     def _advice(self) -> str:
         if self.frame.status.goal and not self.frame.status.single_steps:
             return f"{self.frame.status.goal}. Space stops."
+        if self.frame.status.replay and not self.active_modes:
+            return f"{self.frame.status.replay}. s forwards, b back, esc ends."
         parts = [it for it in (*self.active_modes, self.view) if it.is_mounted]
         if hint := next(filter(None, (part.hint() for part in parts)), ""):
             return hint

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from sarsa_tui.errors import InputError
 from sarsa_tui.files import refuse_to_overwrite
+from sarsa_tui.live.browsing import typed_path
 from sarsa_tui.live.describe import file_stem
 from sarsa_tui.plots.saving import FORMATS
 from sarsa_tui.tui.dialogs import Confirm, Search
@@ -60,8 +61,8 @@ class WriteDialog(Search[Target]):
         self.attempt(self._accept)
 
     def _accept(self) -> Do | Ask:
-        typed, command = self.query_field.value.strip(), self._target.command
-        path = Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's would raise on ~draft.csv)
+        typed, command = typed_path(self.query_field.value), self._target.command
+        path = Path(typed)
         if typed.endswith(("/", os.sep)) or os.path.isdir(path):  # noqa: PTH112
             raise InputError("give the name of a file, not a folder")
         refuse_to_overwrite(path, force=True)
