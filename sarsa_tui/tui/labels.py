@@ -62,6 +62,13 @@ def ranked_now(frame: Frame, state: int) -> list[int]:
     return (span.start + np.argsort(-frame.now.q[span], kind="stable")).tolist()
 
 
+def other_changes(frame: Frame) -> list[tuple[int, float]]:
+    """Each pair that the latest step changed besides its first, and by how much; largest first."""
+    others = frame.latest_updates[["pair", "before", "after"]][1:].tolist()
+    changes = [(pair, after - before) for pair, before, after in others if after != before]
+    return sorted(changes, key=lambda it: -abs(it[1]))
+
+
 def has_statistics(frame: Frame) -> bool:
     """Averages over fewer steps say nothing, so the screen leaves them out."""
-    return frame.report.run.steps >= 1000
+    return frame.report.run.steps >= min(max(100 * frame.world.n_pairs, 1000), 100_000)

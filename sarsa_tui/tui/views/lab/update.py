@@ -1,6 +1,7 @@
 """The latest update: the rule's formula with its numbers, as large as the pane allows."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 from rich.style import Style
@@ -11,15 +12,14 @@ from sarsa_tui.agents.formula import pieces
 from sarsa_tui.learning.layout import NONE
 from sarsa_tui.live.frame import Frame
 from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting, span_width
-from sarsa_tui.tui.labels import pair_label, reward_label, state_label
+from sarsa_tui.tui.labels import other_changes, pair_label, reward_label, state_label
 from sarsa_tui.tui.themes import Span
 from sarsa_tui.tui.widgets.pane import Pane
 
 # By the formula's field. The world marks the same things in the same colours.
 _INKS = dict.fromkeys(("before", "estimate"), "value")
-_INKS |= {"after": "value bold", "reward": "reward", "next_value": "next", "": "dim"}
-_LARGE_EXTRAS = {"←": ["", "◀━━", ""], "?": ["╺━┓", " ┏┛", " • "]}
-_LARGE_SIGNS = str.maketrans({"−": "-", "·": "x", "[": "(", "]": ")", " ": ""})
+_INKS |= {"after": "value bold", "reward": "reward", "next_value": "next"}
+_TRACED = "after", "before", "reward", "next_value"  # written large where there is room
 
 
 def draw_update(pane: Pane, canvas: Canvas) -> None:
@@ -27,16 +27,16 @@ def draw_update(pane: Pane, canvas: Canvas) -> None:
     if canvas.height >= 3:
         title = first_fitting(canvas.width - 2, _story(frame), [("The update", "strong")])
         pane.set_titles(title, _aftermath(frame, canvas.width - 2))
-        for is_large in (True, False) if canvas.height >= 5 else (False,):
-            for names, decimals in ((16, 6), (8, 4), (5, 3)):
-                if _draw_blocks(canvas, frame, update, is_large, names, decimals):
-                    return
+        sizes = [_TRACED, ("after",), ()] if canvas.height >= 5 else [()]
+        for large, detail in product(sizes, ((16, 6), (8, 4), (5, 3))):
+            if _draw_blocks(canvas, frame, update, large, *detail):
+                return
     for names, decimals in ((24, 6), (8, 4), (4, 2)):
         after, *rest = pieces(frame.settings.rule, update, decimals)
         if "pair" in update:
             spans = [(f"Q({pair_label(frame.world, update['pair'], names)})", "value")]
             spans += [(it.number, _INKS.get(it.field, "text")) for it in rest]
-            spans += [(" = ", "dim"), (after.number, _INKS["after"])]
+            spans += [(" = ", "text"), (after.number, _INKS["after"])]
         else:
             spans = [(it.symbol, _INKS.get(it.field, "text")) for it in (after, *rest)]
         if span_width(spans) < canvas.width:
@@ -47,19 +47,26 @@ def draw_update(pane: Pane, canvas: Canvas) -> None:
 
 
 def _draw_blocks(
-    canvas: Canvas, frame: Frame, update: dict[str, Any], is_large: bool, names: int, decimals: int
+    canvas: Canvas,
+    frame: Frame,
+    update: dict[str, Any],
+    large: Sequence[str],
+    names: int,
+    decimals: int,
 ) -> bool:
     """Each symbol over its number over its source. Returns whether that fitted."""
     sources, terms = _sources(frame, update, names), pieces(frame.settings.rule, update, decimals)
-    blocks = [
-        [it.symbol, *(_large(it.number) if is_large else [it.number]), sources.get(it.field, "")]
-        for it in terms
-    ]
+    blocks = []
+    for field, symbol, number in terms:
+        rows = (
+            _in_large_digits(number) if field in large else ["", number, ""] if large else [number]
+        )
+        blocks.append([symbol, *rows, sources.get(field, "")])
     widths = [max(span_width([row]) for row in block) for block in blocks]
     spare = canvas.width - sum(widths)
     if spare < 0:
         return False
-    gap = min(spare // len(blocks), 2 if is_large else 0)
+    gap = min(spare // len(blocks), canvas.width // 80 if large else 0)
     x, top = (spare - gap * (len(blocks) - 1)) // 2, (canvas.height - len(blocks[0])) // 2
     for term, block, width in zip(terms, blocks, widths, strict=True):
         for y, text in enumerate(block, top):
@@ -68,10 +75,10 @@ def _draw_blocks(
     return True
 
 
-def _large(text: str) -> list[str]:
-    if text.strip() in _LARGE_EXTRAS:
-        return _LARGE_EXTRAS[text.strip()]
-    segments = Digits(text.translate(_LARGE_SIGNS)).render(Style(bold=True))
+def _in_large_digits(text: str) -> list[str]:
+    if text == "?":
+        return ["╺━┓", " ┏┛", " • "]
+    segments = Digits(text.strip("()").replace("−", "-")).render(Style(bold=True))
     return "".join(it.text for it in segments).splitlines()  # type: ignore[union-attr]
 
 
@@ -133,13 +140,10 @@ def _aftermath(frame: Frame, width: int) -> Sequence[Span]:
         spans.append(("the greedy action flipped  ", "unstable bold"))
     if updates["next_explores"][:1].any() and frame.settings.rule.samples_next_action:
         spans.append(("a′ explores  ", "next"))
-    if len(updates) > 1:
-        spans.append((f"{len(updates) - 1:,} more changed:", "dim"))
-    for pair, before, after in updates[["pair", "before", "after"]][1:].tolist():
-        more: list[Span] = [
-            f"  {pair_label(world, pair)} ",
-            (numbers.signed(after - before), "value"),
-        ]
+    if changes := other_changes(frame):
+        spans.append((f"{len(changes):,} more changed:", "dim"))
+    for pair, change in changes:
+        more: list[Span] = [f"  {pair_label(world, pair)} ", (numbers.signed(change), "value")]
         if span_width([*spans, *more, " …"]) > width:
             spans.append(" …")
             break

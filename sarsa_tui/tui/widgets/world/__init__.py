@@ -9,7 +9,7 @@ from textual.geometry import Offset, Size
 from sarsa_tui.analysis import sentences
 from sarsa_tui.analysis.figures import STATE_FIGURES
 from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting
-from sarsa_tui.tui.labels import state_label
+from sarsa_tui.tui.labels import is_misranked, state_label
 from sarsa_tui.tui.messages import Select
 from sarsa_tui.tui.themes import Span
 from sarsa_tui.tui.widgets.pane import Pane
@@ -52,7 +52,8 @@ class WorldPane(Pane):
             return None
         report, figure = self.frame.report, STATE_FIGURES[self.selection.colouring]
         name, why = report.world.state_names[state], sentences.explain_verdict(report, state)
-        return f"State {name} · {figure.label}: {figure.text(report, state)}\n{why}"
+        note = "\n≠: Q° prefers another action." if is_misranked(report, state) else ""
+        return f"State {name} · {figure.label}: {figure.text(report, state)}\n{why}{note}"
 
     def on_click(self, event: events.Click) -> None:
         place, drawn = event.get_content_offset(self), self._drawn

@@ -43,7 +43,7 @@ class StateCell(NamedTuple):
         reach = (cell.height - 1) // 2 - (cell.height >= 9)
         room = (cell.width - 2) // 3 if has_diagonals else (cell.width - 3) // 2
         arrow, ink = self._arrow(self.greedy, "strong bold")
-        if cell.width >= 17 and reach >= 2 and not has_diagonals and arrow in _LARGE_ARROWS:
+        if cell.width >= 20 and reach >= 2 and not has_diagonals and arrow in _LARGE_ARROWS:
             room -= 1
             for y, part in enumerate(_LARGE_ARROWS[arrow], middle - 1):
                 cell.centre(y, (part, ink))

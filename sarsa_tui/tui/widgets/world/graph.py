@@ -24,7 +24,7 @@ _MOST_CURVES = 24  # with more actions than this, only the greedy and the select
 def graph_size(world: World, width: int) -> Size:
     """The size at which a graph of at most this width looks best."""
     rows = math.ceil(len(world.state_names) / max(width // _NARROWEST, 1))
-    height = min(int(world.action_counts.max()), 10) + (13 if rows == 1 else 8)
+    height = min(int(world.action_counts.max()), 10) + (max(width // 6, 13) if rows == 1 else 8)
     return Size(max(24 * len(world.state_names), 40), rows * height)
 
 
@@ -69,8 +69,8 @@ class GraphDrawing:
         card.centre(0, (f" {name} ", ink), (mark, mark_ink))
         if is_end:
             card.centre(1, ("end", "dim"))
-        if state in scene.tags:
-            card.centre(card.height - 1, scene.tags[state])
+        if tag := scene.tag(state, card.width - 2):
+            card.centre(card.height - 1, *tag)
         elif figure and not is_end:
             card.centre(card.height - 1, figure.text(scene.frame.report, state))
         elif not is_end and world.start_for(scene.frame.settings)[state] > 1.001 / world.n_states:

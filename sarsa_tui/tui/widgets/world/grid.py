@@ -7,7 +7,7 @@ import numpy as np
 from textual.geometry import Offset, Region, Size
 
 from sarsa_tui.arrays import Ints
-from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting
+from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting, span_width
 from sarsa_tui.tui.widgets.world.cells import StateCell, paint_scenery
 from sarsa_tui.tui.widgets.world.scene import Scene
 from sarsa_tui.worlds.grid import Grid
@@ -26,7 +26,7 @@ class GridLayout(NamedTuple):
         rows, columns = grid.shape
         margin = Size(len(str(rows - 1)) + 1, 1 + any(grid.wind))
         across, down = (room.width - margin.width) // columns, (room.height - margin.height) // rows
-        down = min(down, across // 2 + 1, 10) if across >= 4 else 1
+        down = min(down, across // 2 + 1, 14) if across >= 4 else 1
         if down <= 1:
             pitch, gap = Size(min(max(across, 2), 3), 1), Size(0, 0)
         else:
@@ -61,14 +61,11 @@ class GridDrawing:
         if scene.agent is not None:
             self._ring(self.region_of(*self.places[scene.agent].tolist()), "▗▄▖▐▌▝▀▘", "accent")
         self._draw_margins(*selected)
-        taken: list[Region] = []
-        for state, (text, ink) in scene.tags.items() if self.layout.gap.height else ():
+        for state in (*scene.changes, *scene.rewards) if self.layout.gap.height else ():
             if cell := self.region_of(*self.places[state].tolist()):
-                x = min(cell.x + (cell.width - len(text)) // 2, self.canvas.width - len(text))
-                tag = Region(max(x, 0), cell.bottom, len(text) + 1, 1)
-                if not any(map(tag.overlaps, taken)):
-                    taken.append(tag)
-                    self.canvas.write(tag.x, tag.y, text, ink)
+                width = span_width(tag := scene.tag(state, cell.width))
+                x = min(cell.x + (cell.width - width) // 2, self.canvas.width - width)
+                self.canvas.line(cell.bottom, tag, max(x, 0))
 
     def region_of(self, row: int, column: int) -> Region:
         """Empty for a cell that is out of view."""

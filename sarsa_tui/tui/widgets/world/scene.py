@@ -1,5 +1,6 @@
 """What is to be seen in the world, whether it is drawn as a grid or as a graph."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -11,7 +12,9 @@ from sarsa_tui.arrays import Ints
 from sarsa_tui.learning.layout import NONE
 from sarsa_tui.live.frame import Frame
 from sarsa_tui.live.selection import Selection
-from sarsa_tui.tui.labels import has_statistics, is_misranked
+from sarsa_tui.tui.drawing.canvas import first_fitting
+from sarsa_tui.tui.labels import has_statistics, is_misranked, other_changes, reward_label
+from sarsa_tui.tui.themes import Span
 from sarsa_tui.tui.widgets.world.colouring import Look, colour_states
 
 AGENT_INK = "accent bold reverse"
@@ -30,7 +33,8 @@ class Scene:
         self.table, self.agent = frame.now.q, frame.agent_state
         self.trail, self.route = set[int](), set[int]()
         self.inks: dict[int, str] = {}  # of the pairs in the latest update, the main one first
-        self.tags: dict[int, tuple[str, str]] = {}  # its reward and other changes, by state
+        self.rewards: dict[int, str] = {}  # these two by state
+        self.changes: dict[int, float] = {}
         if selection.show_means:
             self.table, self.agent = frame.report.measured.mean, None
             self.route = _route(frame.report)
@@ -76,16 +80,25 @@ class Scene:
         else:
             return
         symbol = self.frame.settings.rule.symbols["reward"] if len(updates) else "r"
-        tag = f" {symbol} {numbers.short(reward)} "
-        self.tags[int(world.next_state[outcome])] = tag, "reward bold reverse"
+        self.rewards[int(world.next_state[outcome])] = f" {symbol} {reward_label(reward)} "
         self.inks[pair] = "value bold reverse"
         for pair in sources:
             self.inks.setdefault(pair, "next bold reverse")
-        for pair, before, after in updates[["pair", "before", "after"]][1:].tolist():
-            if after != before:
+        changes = other_changes(self.frame)
+        for pair, change in changes:
+            if abs(change) > abs(changes[0][1]) / 100:  # fainter traces would only be clutter
                 self.inks.setdefault(pair, "value bold")
-                tag = f"Δ{numbers.signed(after - before)}"
-                self.tags.setdefault(int(world.pair_state[pair]), (tag, "value"))
+                self.changes.setdefault(int(world.pair_state[pair]), change)
+
+    def tag(self, state: int, width: int) -> Sequence[Span]:
+        """The latest reward if it led here, or else the largest change that a trace made here."""
+        if state in self.rewards:
+            return [(self.rewards[state], "reward bold reverse")]
+        if not (change := self.changes.get(state)):
+            return []
+        brief = ("+" if change > 0 else "−") + numbers.fit(abs(change), width - 1, 4)
+        texts = f"Δ{numbers.signed(change)}", brief if brief.strip("+−0.") else ""
+        return first_fitting(width, *([(it, "value")] for it in texts))
 
 
 def _next_pairs(frame: Frame) -> list[int]:
