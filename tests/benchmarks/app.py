@@ -1,118 +1,114 @@
-"""The real app in a 140×40 terminal, flat out. It times itself from the inside."""
+"""The real app in a 140×40 terminal: frames a second flat out, and the time from key to screen.
 
-import asyncio
-import json
-import math
+`python -m tests.benchmarks.app CHECKOUT` measures the version in that folder too.
+"""
+
+import re
 import statistics
 import sys
 import tempfile
+import time
+from contextlib import contextmanager
 from pathlib import Path
-from time import perf_counter
+from threading import Thread
+from typing import NamedTuple
 
-from textual import events
-
-import sarsa_tui
-from sarsa_tui.tui.app import SarsaApp
-from sarsa_tui.tui.engine.engine import FRAME_SECONDS
-from sarsa_tui.tui.engine.jobs import run_or_pause
-from sarsa_tui.tui.launch import launch
+from sarsa_tui.worlds.write import to_toml
 from tests.benchmarks.generated import field
 from tests.benchmarks.terminal import in_terminal
 
-WORLDS = {"12 cells": lambda: "slippery-4x3", "40,000 cells": lambda: field(200)}
-SECONDS = 3
+SECONDS = 4
+RIGHT, LEFT = "\x1b[C", "\x1b[D"
+# After each painting, the app writes what it shows. Version 0.1 has no `main` screen.
+_TELLING_APP = """
+import time, textual.app, sarsa_tui.cli
+def tell(app):
+    it = getattr(app, "main", app)
+    shown = it.frame.now.steps, it.frame.settings.eta, it.selection.state, time.thread_time()
+    app._driver.write("<<%r %r %r %r>>" % shown)
+    app._driver.flush()
+textual.app.App.post_display_hook = tell
+sarsa_tui.cli.main()
+"""
 
 
-class TimedApp(SarsaApp):
-    CSS_PATH = Path(sarsa_tui.__file__).parent / "tui" / SarsaApp.CSS_PATH
-    painted = 0
+class Painting(NamedTuple):
+    steps: float
+    eta: float
+    state: float
+    cpu: float  # of the screen's thread
+    arrived: float
 
-    def post_display_hook(self):
-        self.painted += 1
 
-    def on_ready(self):
-        self.run_worker(self.time_everything())
+class Terminal:
+    def __init__(self, process, output):
+        self.process, self.paintings = process, []
+        Thread(target=self._read, args=[output], daemon=True).start()
 
-    async def until(self, condition):
-        while not condition():
-            await asyncio.sleep(0.001)
+    def _read(self, output):
+        for chunk in output:
+            for told in re.findall(rb"<<([-+\d. e]+)>>", chunk):
+                self.paintings.append(Painting(*map(float, told.split()), time.perf_counter()))
 
-    def press(self, key):
-        self.post_message(events.Key(key, key if len(key) == 1 else None))
+    def press(self, keys):
+        self.process.stdin.write(keys.encode())
 
-    async def headless_rate(self):
-        await self.until(lambda: self.engine.settled)
-        run, began = self.engine.run.copy(), perf_counter()
-        while perf_counter() - began < SECONDS / 2:
-            run.advance(2_000_000)
-        return (run.steps - self.engine.run.steps) / (perf_counter() - began)
+    def until(self, is_wanted):
+        """The first painting from now on that is as wanted."""
+        seen = max(len(self.paintings) - 1, 0)
+        while not (found := next(filter(is_wanted, self.paintings[seen:]), None)):
+            assert self.process.poll() is None, "the app has ended"
+            time.sleep(0.005)
+        return found
 
-    async def flat_out(self, view):
-        name, headless = view.title, await self.headless_rate()
-        self.show(view)
-        engine = self.engine
-        if name == "Compare":  # it steps a pair of its own, with an engine that it makes when drawn
-            self.surface.redraw()
-            engine, headless = view.engine, headless / 2
-            await self.until(lambda: engine.settled)
-        engine.pace.chosen = math.inf
-        engine.submit(run_or_pause)
-        await asyncio.sleep(0.5)
-        steps, painted, began = view.frame.now.steps, self.painted, perf_counter()
-        await asyncio.sleep(SECONDS)
-        seconds = perf_counter() - began
-        yield (
-            f"{name}: share of the headless rate",
-            (view.frame.now.steps - steps) / seconds / headless,
-            "≥ 0.8",
-        )
-        yield f"{name}: frames a second", (self.painted - painted) / seconds, "≥ 25"
-        engine.submit(run_or_pause)
-        await self.until(lambda: engine.settled)
-
-    async def frames_until_shown(self, keys, shown):
-        """The median over several presses, in frames."""
+    def latency(self, keys, name):
+        """The median over several presses, in milliseconds."""
         delays = []
-        for key in keys * 6:
-            before, began = shown(), perf_counter()
+        for key in keys * (10 // len(keys)):
+            before, began = getattr(self.paintings[-1], name), time.perf_counter()
             self.press(key)
-            await self.until(lambda before=before: shown() != before)
-            painted = self.painted
-            await self.until(lambda painted=painted: self.painted > painted)
-            delays.append(perf_counter() - began)
-            await asyncio.sleep(0.3)
-        return statistics.median(delays) / FRAME_SECONDS
-
-    async def time_everything(self):
-        rows = [row for view in self.views async for row in self.flat_out(view)]
-        self.show(self.views[0])
-        for state in ("paused", "running"):
-            for what, keys, shown in (
-                ("an arrow", ["right", "left"], lambda: self.selection.state),
-                ("a change of η", "[]", lambda: self.frame.settings.eta),
-                ("a step", "s" * (state == "paused"), lambda: self.frame.now.steps),
-            ):
-                if keys:
-                    delay = await self.frames_until_shown(keys, shown)
-                    rows.append((f"frames from {what} to the screen, {state}", delay, "≤ 2"))
-            self.press("space")
-        Path(sys.argv[2]).write_text(json.dumps(rows))
-        self.exit()
+            delays.append(self.until(lambda it, b=before: getattr(it, name) != b).arrived - began)
+            time.sleep(0.2)
+        return 1000 * statistics.median(delays)
 
 
-def measure():
-    for name in WORLDS:
-        with tempfile.TemporaryDirectory() as folder:
-            results = Path(folder, "rows.json")
-            with in_terminal("-m", __name__, name, str(results)) as (_, output):
-                for last in output:  # noqa: B007
-                    pass
-            assert results.exists(), last.decode(errors="replace")
-            for what, ratio, target in json.loads(results.read_text()):
-                yield f"{name}, {what}", ratio, target
+@contextmanager
+def world_names():
+    with tempfile.TemporaryDirectory() as folder:
+        (large := Path(folder, "large.toml")).write_text(to_toml(field(200)), encoding="utf-8")
+        yield {"12 cells": "slippery-4x3", "40,000 cells": str(large)}
+
+
+def _figures(world, folder):
+    with in_terminal("-c", _TELLING_APP, world, folder=folder) as (process, output):
+        app = Terminal(process, output)
+        app.until(lambda _: True)
+        app.press("+" * 10 + " ")
+        app.until(lambda it: it.steps > 2e7)
+        first = len(app.paintings)
+        time.sleep(SECONDS)
+        shown = app.paintings[first:]
+        frames = len({it.steps for it in shown})
+        yield "frames a second", frames / SECONDS, "≥ 25"
+        yield "million steps a second", (shown[-1].steps - shown[0].steps) / SECONDS / 1e6, ""
+        yield "ms of the screen's thread a frame", 1e3 * (shown[-1].cpu - shown[0].cpu) / frames, ""
+        for state in ("running", "paused"):
+            yield f"ms for an arrow, {state}", app.latency([RIGHT, LEFT], "state"), "≤ 67"
+            yield f"ms for a change of η, {state}", app.latency("[]", "eta"), "≤ 67"
+            app.press(" " if state == "running" else "")
+            time.sleep(1)
+        yield "ms for a step", app.latency("s", "steps"), "≤ 67"
+
+
+def measure(other=None):
+    with world_names() as worlds:
+        for size, world in worlds.items():
+            others = [it for _, it, _ in _figures(world, other)] if other else []
+            for what, figure, target in list(_figures(world, None)):
+                beside = f" (the other version: {others.pop(0):.1f})" if other else ""
+                yield f"{size}, {what}{beside}", figure, target
 
 
 if __name__ == "__main__":
-    warm = sarsa_tui.open_run(WORLDS[sys.argv[1]]())
-    warm.advance(10**8)
-    launch(TimedApp(warm))
+    for row in measure(*sys.argv[1:]):
+        print("{:<90} {:6.1f}  {}".format(*row), flush=True)

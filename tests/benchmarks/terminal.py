@@ -11,14 +11,15 @@ from contextlib import contextmanager, suppress
 
 
 @contextmanager
-def in_terminal(*arguments, columns=140, rows=40, **environment):
-    """Yields the process, and an iterator over what it writes."""
+def in_terminal(*arguments, columns=140, rows=40, folder=None, **environment):
+    """Yields the process, and an iterator over what it writes. Keys go to `process.stdin`."""
     ours, theirs = pty.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
     environment = os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor"} | environment
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an install has its bytecode
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
-    process = subprocess.Popen([sys.executable, *arguments], env=environment, **streams)
+    process = subprocess.Popen([sys.executable, *arguments], env=environment, cwd=folder, **streams)
+    process.stdin = os.fdopen(ours, "wb", buffering=0)
     os.close(theirs)
 
     def output():
@@ -31,4 +32,4 @@ def in_terminal(*arguments, columns=140, rows=40, **environment):
     finally:
         process.kill()
         process.wait()
-        os.close(ours)
+        process.stdin.close()

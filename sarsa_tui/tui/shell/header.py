@@ -3,64 +3,47 @@
 import math
 
 from textual import events
-from textual.content import Content
-from textual.widget import Widget
 
-from sarsa_tui.live.frame import Frame, Status
+from sarsa_tui.live.frame import Status
 from sarsa_tui.numbers import count, short
 from sarsa_tui.settings import DECLARATIONS, Settings
-from sarsa_tui.tui.drawing.canvas import shorten, span_width
+from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting, shorten, span_width
 from sarsa_tui.tui.messages import Do
-from sarsa_tui.tui.themes import Span, content
+from sarsa_tui.tui.themes import Span
+from sarsa_tui.tui.widgets.pane import Pane
 
 _SHORTEST_TITLE = 10
 _USUAL = Settings()
 
 
-class Header(Widget):
-    def __init__(self, frame: Frame) -> None:
-        super().__init__()
-        self.auto_links = False
-        self._frame = frame
-        self._spans: list[Span] = []
-        self._settings_at: dict[int, str] = {}  # for each column, the setting that it shows
+class Header(Pane, can_focus=False):
+    DEFAULT_CLASSES = ""
+    _settings_at: dict[int, str] = {}  # for each column, the setting that it shows
 
-    def show(self, frame: Frame) -> None:
-        self._frame = frame
-        if (spans := self._laid_out()) != self._spans:
-            self._spans = spans
-            self.refresh()
-
-    def render(self) -> Content:
-        return content(*self._laid_out())
-
-    def on_click(self, event: events.Click) -> None:
-        if name := self._settings_at.get(event.x - self.gutter.left):
-            self.post_message(Do("settings", name))
-
-    def on_mouse_move(self, event: events.MouseMove) -> None:
-        name = self._settings_at.get(event.x - self.gutter.left)
-        self.tooltip = content(f"{DECLARATIONS[name].help} Click to change it.") if name else None
-        self.styles.pointer = "pointer" if name else "default"
-
-    def _laid_out(self) -> list[Span]:
-        frame, width = self._frame, self.size.width
-        settings = _describe(frame.report.run.settings_now)
-        needed = sum(len(text) + 2 for text in settings.values()) + _SHORTEST_TITLE
+    def draw(self, canvas: Canvas) -> None:
+        frame, run = self.frame, self.frame.report.run
+        settings = _describe(run.settings_now)
+        room = canvas.width - sum(len(text) + 2 for text in settings.values()) - 2
         steps: list[Span] = [("  step ", "dim"), count(frame.now.steps)]
         episodes: list[Span] = [("  episode ", "dim"), count(frame.now.episodes + 1)]
         speed: list[Span] = ["  ", _speed(frame.status)]
-        choices = [steps + episodes + speed] if frame.report.run.has_episodes else []
-        choices += [steps + speed, steps]
-        right = next((it for it in choices if needed + span_width(it) <= width), [])
-        room = max(width - needed - span_width(right), 0) + _SHORTEST_TITLE
-        spans: list[Span] = [(shorten(frame.world.title, room), "strong bold")]
-        self._settings_at = {}
+        most = steps + episodes + speed if run.has_episodes else steps + speed
+        right = first_fitting(room - _SHORTEST_TITLE, most, steps + speed, steps, [])
+        title = shorten(frame.world.title, max(room - span_width(right), _SHORTEST_TITLE))
+        canvas.shade("bar")
+        canvas.right(0, *right, " ")
+        x, self._settings_at = canvas.write(1, 0, title, "strong bold"), {}
         for name, text in settings.items():
-            x = span_width(spans) + 2
-            self._settings_at |= dict.fromkeys(range(x, x + len(text)), name)
-            spans += ["  ", (text, "accent")]
-        return [*spans, " " * (width - span_width(spans + right)), *right]
+            start, x = x + 2, canvas.write(x + 2, 0, text, "accent")
+            self._settings_at |= dict.fromkeys(range(start, x), name)
+
+    def explain(self, x: int, y: int) -> str | None:
+        name = self._settings_at.get(x)
+        return name and f"{DECLARATIONS[name].help} Click to change it."
+
+    def on_click(self, event: events.Click) -> None:
+        if name := self._settings_at.get(event.x):
+            self.post_message(Do("settings", name))
 
 
 def _describe(settings: Settings) -> dict[str, str]:

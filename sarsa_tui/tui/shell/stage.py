@@ -10,7 +10,6 @@ from typing import Any
 from textual.actions import parse as parse_action
 from textual.app import ComposeResult
 from textual.binding import ActiveBinding, Binding
-from textual.containers import Vertical
 from textual.screen import Screen
 from textual.widgets import Tab, Tabs
 
@@ -54,14 +53,14 @@ class Stage(Screen[None], inherit_bindings=False):
         self.view = self._build(next(iter(VIEWS)))
         self._opening, self._watch = opening, watch.FileWatch()
         self._notice = Say(said) if not run.steps and (said := announcement(run)) else None
-        self._header, self._hint = Header(self.frame), Note(id="hint")
+        self._header, self._hint = Header(), Note(id="hint")
         self._tabs = Tabs(*(Tab(f"{n} {it}", id=it) for n, it in enumerate(VIEWS, 1)))
         self._tabs.can_focus = False
 
     def compose(self) -> ComposeResult:
-        yield Vertical(self._header, self._tabs, id="top")
+        yield Panes(self._header, self._tabs, id="top")
         yield Panes(self.view, id="views")
-        yield Vertical(self._hint, Keys(), id="bottom")
+        yield Panes(self._hint, Keys(), id="bottom")
 
     def on_mount(self) -> None:
         self._focus_view()
@@ -139,7 +138,7 @@ class Stage(Screen[None], inherit_bindings=False):
             part.frame, part.selection = self.frame, self.selection
             if part.is_mounted:
                 part.show(self.frame, self.selection)
-        self._header.show(self.frame)
+        self._header.show(self.frame, self.selection)
         self._show_hint()
 
     def _show_hint(self) -> None:
