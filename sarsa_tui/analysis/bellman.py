@@ -62,14 +62,14 @@ def of_backup(evidence: Evidence, pair: int) -> str:
 
 def of_residual(evidence: Evidence, _pair: int) -> str:
     report, typical = evidence.report, evidence.typical
-    now, left = typical["residual_now"], typical["residual"]
+    now, left = np.sqrt(np.mean(evidence.residuals_of_q**2)), typical["residual"]
     if now <= 1e-9 * np.abs(report.measured.mean).max():
         return "Q has come to rest: it solves the Bellman equation even without averaging."
     if left >= now:
-        return f"The residual is {small(now)} for the current Q, and {small(left)} for its average."
+        return f"The residual is {small(now)} for Q, and {small(left)} for its average."
     lead = f"Averaging cuts the residual from {small(now)} to {small(left)}"
     if left <= 2 * typical["by_chance"]:
-        return f"{lead}, which chance explains: ⟨Q⟩ solves the Bellman equation."
+        return f"{lead}: to within chance, ⟨Q⟩ solves the Bellman equation."
     if (policy := report.settings.target.behaviour).is_smooth:
         return (
             f"{lead}. More than chance is left, since {policy.title} moves with Q. Try a smaller η."
@@ -145,7 +145,7 @@ def of_shift(evidence: Evidence, _pair: int) -> str:
         return "⟨Q⟩ is at Q°: while Q holds still, there is no shift."
     size = f"⟨Q⟩ is typically {small(shift)} from Q°"
     if not shift > 2 * error:
-        return f"{size}, which its own error of {small(error)} explains: no shift is seen yet."
+        return f"{size}, but its own error is {small(error)}: too early to tell a shift."
     if not (predicted := typical["shift_where_predicted"]) > 0:
         return f"{size}, and theory has no prediction that holds here."
     together, alone = percent(miss / predicted), percent(typical["curvature_miss"] / predicted)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sarsa_tui.analysis.figures import PAIR_FIGURES, STATE_FIGURES
+from sarsa_tui.analysis.figures import PAIR_FIGURES
 from sarsa_tui.analysis.measure import weighted_rms
 from sarsa_tui.analysis.report import Report
 from sarsa_tui.analysis.verdicts import Verdict
@@ -16,7 +16,7 @@ from sarsa_tui.learning.window import joined
 from sarsa_tui.theory.bias import LectureTerms, lecture_terms
 from sarsa_tui.worlds.build import lone_state
 
-_OF_REPORT = ("update_mean", "update_rms", "sigma", "residual", "mean_error")
+_OF_REPORT = ("update_mean", "update_rms", "residual", "mean_error")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,16 +43,14 @@ def gather_evidence(report: Report) -> Evidence:
     exact, predicted, curvature = (
         PAIR_FIGURES[key].of(report) for key in ("exact", "predicted_shift", "shift_curvature")
     )
-    shift, now = measured.mean - exact, report.residual(report.run.q)
+    shift = measured.mean - exact
     scatter = np.sqrt(np.maximum(measured.update_rms**2 - measured.update_mean**2, 0))
     by_chance = np.hypot(
         scatter / settings.eta / np.sqrt(np.maximum(measured.visits, 1)),
         measured.sigma / np.sqrt(max(measured.samples, 1)),
     )
     figures |= {
-        "residual_now": now,
         "by_chance": by_chance,
-        "policy_distance": world.to_pairs(STATE_FIGURES["policy_distance"].of(report)),
         "shift": np.where(np.isnan(figures["mean_error"]), np.nan, shift),
         "shift_where_predicted": np.where(np.isnan(predicted), np.nan, shift),
         "prediction_miss": shift - predicted,
@@ -67,7 +65,7 @@ def gather_evidence(report: Report) -> Evidence:
     return Evidence(
         report,
         settings.target.behaviour.probabilities(world, settings.target, measured.mean),
-        now,
+        report.residual(report.run.q),
         by_chance,
         shift,
         {key: typical(values) for key, values in figures.items()},

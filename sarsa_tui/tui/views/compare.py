@@ -13,6 +13,7 @@ from sarsa_tui.analysis.measure import weighted_rms
 from sarsa_tui.analysis.report import Report
 from sarsa_tui.analysis.route import greedy_route
 from sarsa_tui.analysis.serialise import to_json
+from sarsa_tui.analysis.verdicts import JUDGED
 from sarsa_tui.experiments.curves import MeanCurve, curve_kind
 from sarsa_tui.experiments.words import share
 from sarsa_tui.live.frame import Frame
@@ -38,9 +39,9 @@ _FIGURES: dict[str, tuple[str, Callable[[Report], str]]] = {  # the last go firs
     "route": ("The steps of the greedy policy's way from the start, where there is no chance.",
         lambda it: short(len(greedy_route(it.world, it.run.q) or ()) or np.nan)),
     "stable": ("The share of the window's steps that were spent in stable or tied states.",
-        lambda it: share(it.stable_share)),
+        lambda it: share(it.stable_share) if it.verdicts.among(*JUDGED).any() else MISSING),
     "flip cost": (f"The sum over all states. {STATE_FIGURES['flip_cost'].help}",
-        lambda it: small(it.flip_cost)),
+        lambda it: small(it.flip_cost) if it.verdicts.among(*JUDGED).any() else MISSING),
     "σ": (f"The root mean square over all steps. {PAIR_FIGURES['sigma'].help}",
         lambda it: small(float(weighted_rms(it.measured.sigma, it.measured.visits)))),
     "steps": ("Since both sides started.", lambda it: count(it.run.steps)),

@@ -182,7 +182,7 @@ class Residual(BellmanPage):
         }
         sizes = Axis.around(*(values for values, _ in curves.values()), log=True)
         plot = Plot(canvas, Axis(steps[0], steps[-1], write=count), sizes)
-        for name, (values, ink) in curves.items():
+        for values, ink in curves.values():
             plot.line(steps, values, ink, dashed=values is by_chance)
         for place, (name, (values, ink)) in enumerate(curves.items(), 1):
             at = (len(steps) - 1) * place // len(curves)

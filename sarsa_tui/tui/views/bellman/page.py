@@ -74,7 +74,7 @@ class BellmanPage(Vertical):
         names = Column("", self.action_span, left=True)
         self.table.styles.height = len(pairs) + 3
         self.table.set_titles([(f"State {title}", "strong")], [(self.footnote(), "dim")])
-        spaced = (it._replace(title=f" {it.title}") for it in self.columns())
+        spaced = (it._replace(title=f" {it.title}") for it in self.columns())  # two cells apart
         self.table.fill([names, *spaced], pairs, self.pair)
 
     def footnote(self) -> str:
@@ -101,7 +101,7 @@ class BellmanPage(Vertical):
         self, title: str, help: str, values: Floats, write: Callable[[float], str] = signed
     ) -> Column:
         """From a value for each of the state's actions."""
-        return Column(title, lambda pair: write(values[pair - self.pairs.start]), help=help)
+        return Column(title, lambda pair: f" {write(values[pair - self.pairs.start])}", help=help)
 
     def action_span(self, pair: int) -> tuple[str, str]:
         ink = action_ink(self.world, pair) + (" bold reverse" if pair == self.pair else " bold")

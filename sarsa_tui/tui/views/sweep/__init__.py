@@ -110,6 +110,8 @@ class SweepView(PagedView):
 
     def action_edit(self) -> None:
         def accept(texts: dict[str, str]) -> None:
+            if texts["algorithm"] == self.frame.settings.algorithm:
+                texts["algorithm"] = ""  # so that a λ or an n selects its own rule
             self._start(self._plan(texts))
             self._ranges = texts
 
