@@ -211,6 +211,15 @@ def selected_policies(names: Collection[str]) -> list[str]:
     return [policy for policy in POLICIES if policy_named(policy).parameter in names]
 
 
+def refuse_idle_parameters(names: Collection[str], settings: Settings) -> None:
+    """Whoever gives λ, and names no rule, would think that it had an effect."""
+    for rule in () if "algorithm" in names else RULES:
+        for name in {ALIASES.get(it, it) for it in names} & {*rule_named(rule).parameters}:
+            if name not in settings.in_use:
+                label, title = DECLARATIONS[name].label, settings.rule.title
+                raise InputError(f"{title} does not use {label}: add --algorithm {rule}")
+
+
 def refuse_two_policies(names: Collection[str]) -> None:
     selected = [policy_named(policy) for policy in selected_policies(names)]
     if len(selected) > 1 and "policy" not in names:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from sarsa_tui.agents.rules import RULES, rule_named
 from sarsa_tui.analysis.curve import learning_curve
 from sarsa_tui.analysis.exact import Exact, require_report
 from sarsa_tui.analysis.serialise import cells
@@ -108,6 +109,8 @@ def command_for(command: str, world: World, settings: Settings, before: Sequence
 def _words(command: str, world: World, settings: Settings, *more: str) -> list[str]:
     about = world.about
     options = dict(about.options) | chosen_settings(world, settings)
+    if options.keys() & {name for rule in RULES for name in rule_named(rule).parameters}:
+        options["algorithm"] = settings.algorithm  # or another rule's parameter would be refused
     selected = selected_policies(options)  # giving a policy's parameter selects that policy
     if selected == [settings.policy]:
         options.pop("policy", None)

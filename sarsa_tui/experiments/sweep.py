@@ -10,6 +10,7 @@ from itertools import product
 from time import monotonic
 from typing import Any
 
+from sarsa_tui.agents.rules import RULES
 from sarsa_tui.errors import InputError
 from sarsa_tui.experiments import SWEPT
 from sarsa_tui.experiments.batches import Batch, batches
@@ -183,6 +184,8 @@ def open_sweep(
     options = {ALIASES.get(name, name): it for name, it in options.items() if it is not None}
     names = (*SWEPT, "seeds", "steps", "episodes", "curve")
     given = {name: options.pop(name) for name in names if name in options}
+    if "algorithm" in given:  # so that its parameters are accepted; each row has its own rule
+        options["algorithm"] = RULES[0]
     plan_around = partial(make_plan, *open_world(source, **options), **given)
     sweep = Sweep(plan_around(), threads, scheduler)  # bad input is refused before any work
     world = sweep.plan.world

@@ -10,7 +10,7 @@ from sarsa_tui.agents.policy import choose, reweigh
 from sarsa_tui.agents.ranking import rank
 from sarsa_tui.agents.rule import Updater, update
 from sarsa_tui.agents.table import Step, Table
-from sarsa_tui.compiling import entry, inlined, out_of_line, rarely, scratch
+from sarsa_tui.compiling import entry, inlined, out_of_line, scratch
 from sarsa_tui.learning.chance import PLACE, Chance, draw_ahead
 from sarsa_tui.learning.draws import draw_outcome, draw_start, prefetch_slots
 from sarsa_tui.learning.layout import Block, Model, Parameters, Records, Stop
@@ -33,32 +33,31 @@ def take_steps(
     number, state, pair = cursor.step, cursor.state, cursor.pair
     longest = parameters.max_steps - ONE
     cut_at, episode_return = number - cursor.episode_steps + longest, cursor.episode_return
-    first, drawn_until, stopped = number, number, False
+    first, stopped = number, False
 
     while number < end and not stopped:
-        if rarely(number == drawn_until):  # ever further ahead, since the loop may stop soon
-            wanted = min(number - first + uint64(8), end - number)
-            drawn_until = draw_ahead(chance, number, wanted, len(model.noise) > 0)
+        wanted = min(number - first + uint64(8), end - number)  # few at first: it may stop soon
+        drawn_until = draw_ahead(chance, number, wanted, len(model.noise) > 0)
+        while number < drawn_until and not stopped:
+            step = _act(
+                model, parameters, table, chance, number, state, pair, number >= cut_at, is_logged,
+                is_plain,
+            )  # fmt: skip
+            if not is_plain and len(given):
+                step = _as_given(given[uint64(len(given)) - (end - number)], table, step)
 
-        step = _act(
-            model, parameters, table, chance, number, state, pair, number >= cut_at, is_logged,
-            is_plain,
-        )  # fmt: skip
-        if not is_plain and len(given):
-            step = _as_given(given[uint64(len(given)) - (end - number)], table, step)
+            update(rule, table, step)
 
-        update(rule, table, step)
-
-        record_step(recorder, step)
-        episode_return += step.reward
-        number, state, pair = number + ONE, step.next_state, step.next_pair
-        if step.restarts:
-            record_episode(recorder, episode_return)
-            cut_at, episode_return = number + longest, 0.0
-            state, pair = _start(model, table, step.age, chance.restart[step.number & PLACE])
-            stopped = cursor.episodes == last_episode
-        if not is_plain:
-            stopped |= recorder.has_flipped[0]
+            record_step(recorder, step)
+            episode_return += step.reward
+            number, state, pair = number + ONE, step.next_state, step.next_pair
+            if step.restarts:
+                record_episode(recorder, episode_return)
+                cut_at, episode_return = number + longest, 0.0
+                state, pair = _start(model, table, step.age, chance.restart[step.number & PLACE])
+                stopped = cursor.episodes == last_episode
+            if not is_plain:
+                stopped |= recorder.has_flipped[0]
 
     cursor.step, cursor.state, cursor.pair = number, state, pair
     cursor.episode_steps, cursor.episode_return = number + longest - cut_at, episode_return

@@ -10,7 +10,7 @@ from sarsa_tui.files import stamp
 from sarsa_tui.learning.archive import is_archive
 from sarsa_tui.learning.run import Run
 from sarsa_tui.learning.saving import load_run
-from sarsa_tui.settings import Settings, refuse_two_policies
+from sarsa_tui.settings import Settings, refuse_idle_parameters, refuse_two_policies
 from sarsa_tui.worlds.assume import with_unreachable_goal_noted
 from sarsa_tui.worlds.load import load_world, world_file
 from sarsa_tui.worlds.options import READING, reading_options
@@ -62,6 +62,7 @@ def _opened(source: Any, options: dict[str, Any]) -> tuple[World, Settings, Run 
             saved = load_run(path)
     world = saved.world if saved else _loaded(source, loading)
     settings = (saved or world.about).settings.changed(given)
+    refuse_idle_parameters(given, settings)
     world.start_for(settings)  # refuses a start that is no state
     if not saved and settings.start != world.about.settings.start:
         world = with_unreachable_goal_noted(world, settings.start)

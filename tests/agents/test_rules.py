@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 import sarsa_tui
-from sarsa_tui import Run, Settings, open_run
+from sarsa_tui import InputError, Run, Settings, open_run
 from sarsa_tui.agents.bits import scramble
 from sarsa_tui.agents.rules import RULES, rule_named
 from sarsa_tui.agents.table import DIVERGED, spare_bits
@@ -125,3 +125,8 @@ def test_traces_outlast_a_change_of_eta_but_not_of_the_rule():
     run.change(algorithm="sarsa")
     run.change(algorithm="sarsa-lambda")
     assert run.updater.live[0] == 0
+
+
+def test_a_parameter_is_not_ignored_in_silence():
+    with pytest.raises(InputError, match="SARSA does not use λ: add --algorithm sarsa-lambda"):
+        open_run("cliff", lam=0.5)
