@@ -16,7 +16,10 @@ _SKIPS_PER_UPDATE = 32
 
 
 class Model(NamedTuple):
-    """V = (1 − share)·(the best allowed Q) + share·(mean Q), in flat arrays like a World's."""
+    """V = (1 − share)·(the best allowed Q) + share·(mean Q), in flat arrays like a World's.
+
+    The states are numbered ring by ring, so that a pass reads memory in order.
+    """
 
     first_pair: Indices
     share: Floats  # for each state
@@ -27,54 +30,35 @@ class Model(NamedTuple):
     chance: Floats  # times γ
     first_source: Indices
     source: Indices  # the states that lead to each state
+    ring_end: Indices  # for each state that has a ring, the first state of the next ring
     rtol: float  # a value counts as unchanged within these two
     atol: float
 
 
-class Queue(NamedTuple):
-    order: Indices  # the states that have joined
-    place: Indices  # each state's index in the order; the number of states until it joins
-    stale: Bools  # by place: a value that it depends on has changed
-    marks: Ints  # the first stale place; how many have had their sources added; how many joined
-
-
 @entry
-def iterate(model: Model, queue: Queue, value: Floats, enough: int) -> int:
+def iterate(model: Model, value: Floats, stale: Bools, band: Ints, enough: int) -> int:
     """Whole passes, until no value is stale or there were enough updates. Returns their number.
 
-    Skipping over states takes time too, so it adds to that number.
+    A state is stale if a value that it depends on has changed. `band` holds the first stale state
+    and how many states have joined. Skipping over states takes time too, and counts as updates.
     """
-    order, place, stale, marks = queue
-    first_stale, expanded, joined = marks[0], marks[1], marks[2]
+    first_stale, joined, last = band[0], band[1], len(model.ring_end) - 1
     updates = 0
-    while updates < enough and first_stale < joined:
+    while updates < enough and first_stale <= last:
+        # One more ring joins. Where passes have grown long, more do, so that there are few passes.
+        joined = np.int64(model.ring_end[min(joined + (joined - first_stale) // 256, last)])
         start, first_stale = first_stale, joined
         updates += (joined - start) // _SKIPS_PER_UPDATE
-        for index in range(start, joined):
-            if stale[index]:
-                stale[index] = False
+        for state in range(start, joined):
+            if stale[state]:
+                stale[state] = False
                 updates += 1
-                if _update(model, value, order[index]):
-                    for link in _links(model, order[index]):
-                        dependant = place[model.source[link]]
-                        stale[dependant] = True
-                        first_stale = min(first_stale, dependant)
-        # One more ring joins. Where passes have grown long, more do, so that there are few passes.
-        ring_end, wanted = joined, joined + (joined - start) // 256
-        while expanded < ring_end or expanded < joined < wanted:
-            for link in _links(model, order[expanded]):
-                source = model.source[link]
-                if place[source] == len(order):
-                    order[joined], place[source] = source, joined
-                    joined += 1
-            expanded += 1
-    marks[0], marks[1], marks[2] = first_stale, expanded, joined
+                if _update(model, value, state):
+                    for link in range(model.first_source[state], model.first_source[state + 1]):
+                        stale[model.source[link]] = True
+                        first_stale = min(first_stale, np.int64(model.source[link]))
+    band[0], band[1] = first_stale, joined
     return updates
-
-
-@inlined
-def _links(model: Model, state: int) -> range:
-    return range(model.first_source[state], model.first_source[state + 1])
 
 
 @inlined

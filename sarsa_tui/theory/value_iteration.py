@@ -6,11 +6,13 @@ depend on the rings behind it too, but ever more weakly, so only a band of rings
 Where the agent mostly wanders the band grows without end, and policy iteration takes over.
 """
 
+from functools import partial
+
 import numpy as np
 
 from sarsa_tui.arrays import Bools, Floats
 from sarsa_tui.theory.equation import ROUNDING, Equation, Values
-from sarsa_tui.theory.gauss_seidel import Model, Queue, iterate
+from sarsa_tui.theory.gauss_seidel import Model, iterate
 from sarsa_tui.theory.linear import LONGEST_HORIZON, band_width, is_narrow
 
 FEWEST_STATES = 10_000  # for fewer, policy iteration is done before numba has loaded
@@ -35,78 +37,84 @@ def value_iteration(equation: Equation, share: Floats) -> Values | None:
 
 
 def _checked_values(equation: Equation, share: Floats) -> Values | None:
-    world, model, roots = equation.world, _model(equation, share), _roots(equation)
-    value = _converged(equation, model, roots)
+    world, rings = equation.world, _Rings(equation, share)
+    value = rings.solve(world.mean_reward, equation.pairs, rtol=1e-15)
     if not np.isfinite(value).all() or (value[equation.idle] < 0).any():
         return None
 
     # The same passes add up other costs along the best actions, where a rough answer will do.
     q = np.where(equation.pairs, equation.q(value), -np.inf)
     top = world.state_max(q)
-    along_best = model._replace(allowed=q >= world.to_pairs(top - ROUNDING * np.abs(top)), rtol=0.0)
+    best = q >= world.to_pairs(top - ROUNDING * np.abs(top))
     if 1 - equation.gamma < 1 / LONGEST_HORIZON:
         # Small changes prove a small error only if episodes end, and in not too many steps.
-        each_step = along_best._replace(reward=np.full(world.n_pairs, -1.0), atol=0.5)
-        if not _converged(equation, each_step, roots).min() > -LONGEST_HORIZON / 2:
+        steps = -rings.solve(np.full(world.n_pairs, -1.0), best, atol=0.5)
+        if not steps.max() < LONGEST_HORIZON / 2:
             return None
     sizes = value
     if world.reward.min() < 0 < world.reward.max():
-        reward_sizes = along_best._replace(reward=-equation.reward_size, rtol=0.01)
-        sizes = _converged(equation, reward_sizes, roots)
+        sizes = rings.solve(-equation.reward_size, best, rtol=0.01)
     return Values(value, equation.rounding_from_sizes(sizes))
 
 
-def _model(equation: Equation, share: Floats) -> Model:
-    world, moves = equation.world, equation.graph.moves
-    sources = equation.graph.sources(equation.pairs)
-    return Model(
-        first_pair=world.first_pair.astype(np.uint32),
-        share=share,
-        reward=world.mean_reward,
-        allowed=equation.pairs,
-        first_move=moves.indptr.astype(np.uint32),
-        next_state=moves.indices.astype(np.uint32),
-        chance=equation.gamma * moves.data,
-        first_source=sources.indptr.astype(np.uint32),
-        source=sources.indices.astype(np.uint32),
-        rtol=1e-15,
-        atol=0.0,
-    )
+class _Rings:
+    """The equation with its states renumbered ring by ring. `solve` takes the world's numbers."""
+
+    def __init__(self, equation: Equation, share: Floats) -> None:
+        world, graph, ring = equation.world, equation.graph, _ring_numbers(equation)
+        order = np.argsort(ring, kind="stable")
+        self._work, self._place = equation.work, np.empty(len(order), np.uint32)
+        self._place[order] = np.arange(len(order))
+        counts = world.action_counts[order]
+        first_pair = np.append(0, counts.cumsum())
+        moved_by = np.repeat(world.first_pair[order] - first_pair[:-1], counts)
+        self._pairs = np.arange(world.n_pairs) + moved_by
+        moves, sources = graph.moves[self._pairs], graph.sources(equation.pairs)[order]
+        self._work.spend(20 * moves.nnz)
+        ring = np.sort(ring[np.isfinite(ring)])
+        self._model = partial(
+            Model,
+            first_pair=first_pair.astype(np.uint32),
+            share=share[order],
+            first_move=moves.indptr.astype(np.uint32),
+            next_state=self._place[moves.indices],
+            chance=equation.gamma * moves.data,
+            first_source=sources.indptr.astype(np.uint32),
+            source=self._place[sources.indices],
+            ring_end=np.searchsorted(ring, ring, side="right").astype(np.uint32),
+        )
+
+    def solve(self, reward: Floats, allowed: Bools, rtol: float = 0.0, atol: float = 0.0) -> Floats:
+        """Each state's value, for these rewards and a choice among these pairs."""
+        pairs, states = self._pairs, len(self._place)
+        model = self._model(reward=reward[pairs], allowed=allowed[pairs], rtol=rtol, atol=atol)
+        value, stale, band = np.zeros(states), np.ones(states, bool), np.zeros(2, np.int64)
+        value[: len(model.ring_end)] = np.nan  # until its first update
+        work_per_update = 3 * (len(model.reward) + len(model.chance)) / states
+        updates, per_call = 0, int(_WORK_PER_CALL / work_per_update) + 1
+        while made := iterate(model, value, stale, band, per_call):
+            updates += made
+            self._work.spend(made * work_per_update)
+            self._work.report(updates, 30 * states, "updates towards Q°")
+            if updates > _most_updates(states):
+                raise _TooSlow
+        return value[self._place]
 
 
-def _roots(equation: Equation) -> list[Bools]:
-    """Where the rings start: at the best exits; for what is left at any exit; then anywhere."""
+def _ring_numbers(equation: Equation) -> Floats:
+    """Rings start at the best exits; for what is left, at any exit; and then anywhere.
+
+    A state with no pair to choose is worth 0, and its number is inf.
+    """
     world, graph = equation.world, equation.graph
     exits = np.flatnonzero(world.ends) if world.has_episodes else np.arange(len(world.ends))
     best = np.zeros(world.n_pairs, bool)
     best[world.outcome_pair[exits[world.reward[exits] == world.reward[exits].max()]]] = True
-    return [graph.states_of(it & equation.pairs) for it in (best, graph.may_end, equation.pairs)]
-
-
-def _converged(equation: Equation, model: Model, roots: list[Bools]) -> Floats:
-    """The values that solve the model. Each is nan until its state has had its first update."""
-    states, work = equation.world.n_states, equation.work
-    value = np.where(roots[-1], np.nan, 0)
-    queue = Queue(
-        order=np.zeros(states, np.uint32),
-        place=np.full(states, states, np.uint32),
-        stale=np.ones(states + 1, bool),
-        marks=np.zeros(3, np.int64),
-    )
-    work_per_update = 4 * (len(model.reward) + len(model.chance)) / states
-    updates = 0
-    for root in roots:
-        new = np.flatnonzero(root & (queue.place == states))
-        places = queue.marks[2] + np.arange(len(new))
-        queue.order[places], queue.place[new] = new, places
-        queue.marks[2] += len(new)
-        while made := iterate(model, queue, value, int(_WORK_PER_CALL / work_per_update) + 1):
-            updates += made
-            work.spend(made * work_per_update)
-            work.report(updates, 30 * states, "updates towards Q°")
-            if updates > _most_updates(states):
-                raise _TooSlow
-    return value
+    ring = np.full(world.n_states, np.inf)
+    for earlier, pairs in enumerate((best, graph.may_end, equation.pairs)):
+        centres = graph.states_of(pairs & equation.pairs) & np.isinf(ring)
+        ring = np.minimum(ring, earlier * world.n_states + graph.distance(centres, equation.pairs))
+    return ring
 
 
 def _most_updates(states: int) -> float:

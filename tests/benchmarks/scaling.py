@@ -3,6 +3,7 @@
 import tempfile
 import time
 import tracemalloc
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import sarsa_tui
@@ -17,8 +18,11 @@ STEPS = 10**6
 def measure():
     with tempfile.TemporaryDirectory() as folder:
         mazes = [open_maze(Path(folder), side, side) for side in SIDES]
-        _costs(mazes[1])  # imports and compiles
-        times = [_least([_costs(maze) for _ in range(3)]) for maze in mazes]
+        warm_up = open_maze(Path(folder), 101, 101)
+        # A fresh process for each, or only the largest would pay for new pages of memory.
+        with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+            times = [_least(list(pool.map(_times, [warm_up] * 3, [it] * 3))) for it in mazes]
+        _costs(warm_up)
         peaks = [_traced(_costs, maze) for maze in mazes]
     for index, side in enumerate(SIDES[1:]):
         sizes = f"{side}×{side} / {SIDES[index]}×{SIDES[index]}"
@@ -52,6 +56,11 @@ def _costs(maze):
     assert all((report.summary, report.states, report.pairs))
     finished("report")
     return costs
+
+
+def _times(warm_up, maze):
+    _costs(warm_up)  # imports, and loads the compiled code
+    return _costs(maze)
 
 
 def _least(tries):
