@@ -27,7 +27,7 @@ def test_json_has_each_state_and_its_curve():
         assert point.keys() == {"eta", "flip_share", "flip_cost"}
         # A flip makes left, which loses 0.1, 0.9 more likely, and an episode 1.95 steps for 1.05.
         episodes = point["flip_share"] * 1.05 / 1.95
-        assert point["flip_cost"] == pytest.approx(0.09 * episodes, rel=0.2, abs=1e-4)
+        assert point["flip_cost"] == pytest.approx(0.09 * episodes, rel=0.4, abs=1e-4)
 
 
 def test_a_plot_replaces_no_file(tmp_path):

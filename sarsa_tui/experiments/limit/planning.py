@@ -15,6 +15,7 @@ MAIN_RUNGS = ladder(-7, 0)
 _FINE_RUNGS = [float(f"{step}e{power}") for power in range(-7, 0) for step in (1.4, 3, 7)]
 _ASIDE = 9  # runs for the other states are this many times shorter
 _CLOSE_ENOUGH, _CLOSE_ENOUGH_ASIDE = 1.3, 1.6  # the factor between a state's bounds
+_LUCKY_BELOW = 2 * 10**6  # steps: shorter runs can give close bounds by luck
 _FEWEST_LAGS = 12  # in a run: a shorter one could hardly show that a state is stable
 
 
@@ -26,6 +27,7 @@ def wanted_runs(
     low, high = states.stable_to, states.unstable_from
     has_low, may_be_first = (low > 0) & ~states.hovers, low < limit.unstable_from
     is_open = high > low * np.where(may_be_first, _CLOSE_ENOUGH, _CLOSE_ENOUGH_ASIDE)
+    is_open |= may_be_first & (length < _LUCKY_BELOW)
     is_open = (is_open | states.hovers) & states.has_rival & (low < 1)
 
     # Without a firm lower bound, try around the last rung at which the state came near to 1 %.
