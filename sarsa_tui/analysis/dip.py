@@ -1,9 +1,9 @@
 """The dip: how far the best action's lead falls below the gap in the worst 1 % of the time.
 
-That needs the 1 % quantile of the lead over all other actions. Its shape comes from the few tables
-that are kept whole. But the share of time that the lead was negative is known from every sample,
-so the quantile is looked for only on that side of zero where this share puts it. This sharpens
-the estimate, and makes the dip smaller than the gap just when the policy holds.
+That is the 1 % quantile of the lead over all other actions. It is estimated from a normal
+distribution, and corrected by the few tables that are kept whole. The share of time that the lead
+was negative is known from every sample, and says on which side of zero the quantile lies. Both
+estimates keep to that side, so the dip is smaller than the gap just when the policy holds.
 """
 
 from statistics import NormalDist
@@ -17,6 +17,7 @@ from sarsa_tui.learning.window import History
 from sarsa_tui.worlds.world import World
 
 _FEWEST_TABLES = 100  # fewer cannot show a 1 % quantile
+_QUANTILE_NOISE = 8.0  # two standard errors of that quantile, in units of σ/√tables
 _Z = np.linspace(-6, 6, 241)
 _NORMAL_CDF = np.array([NormalDist().cdf(z) for z in _Z])
 
@@ -24,10 +25,12 @@ _NORMAL_CDF = np.array([NormalDist().cdf(z) for z in _Z])
 def dips(world: World, measured: Measured, gaps: Gaps, history: tuple[History, ...]) -> Floats:
     """For each state; nan where no action can overtake the best."""
     low = _normal_quantile(world, measured, gaps)
-    if sum(len(part.steps) for part in history) >= _FEWEST_TABLES:
+    if (tables := sum(len(part.steps) for part in history)) >= _FEWEST_TABLES:
         leads = np.concatenate([_leads(world, gaps, part.tables) for part in history])
-        sampled = _sampled_quantile(leads, gaps)
-        low = np.where(np.isnan(sampled), low, sampled)
+        # The sampled quantile is noisy, so it counts only as far as it clearly differs.
+        difference = np.nan_to_num(_sampled_quantile(leads, gaps) - low)
+        noise = _QUANTILE_NOISE * leads.std(axis=0) / np.sqrt(tables)
+        low += difference * (difference / np.hypot(difference, noise + 1e-300)) ** 2
     dip = np.maximum(gaps.lead - low, 0)
     # Neither rounding nor a lead of exactly zero may put a state on the wrong side.
     below_gap = np.minimum(dip, np.nextafter(gaps.lead, 0))

@@ -20,7 +20,7 @@ from sarsa_tui.worlds.world import World
 
 # The largest disturbance that a prediction bears, as a part of it. Found by comparing long runs.
 _OF_SIGMA, _OF_SHIFT = 0.7, 0.25
-_SHARP = 1.0  # past this variance of log π, a smooth policy acts as if it flipped
+_SHARP = 0.25  # past this variance of log π, a smooth policy acts as if it flipped
 
 
 class Withheld(IntEnum):

@@ -1,5 +1,6 @@
 """Seeded runs against the predictions, as vectors over the pairs or the states."""
 
+import numpy as np
 import pytest
 
 from sarsa_tui.analysis.sentences import theory_notes
@@ -26,10 +27,11 @@ def test_a_world_that_misses_at_a_large_eta_agrees_at_a_smaller_one():
 
 
 def test_stable_epsilon_greedy_fluctuates_as_predicted():
-    run = open_run("slippery-4x3", epsilon=0.2, eta=0.004, start="anywhere")
+    run = open_run("slippery-4x3", epsilon=0.2, eta=0.003)
     run.advance(10**8)
     pairs = report(run).pairs
     assert miss(pairs["sigma"], pairs["predicted_sigma"]) < 0.1
+    assert not np.isnan([pairs["predicted_sigma"], pairs["predicted_shift"]]).any()
 
 
 @pytest.mark.parametrize("which", [0, 1])

@@ -11,7 +11,9 @@ from click.testing import CliRunner
 
 import sarsa_tui
 from sarsa_tui import InputError, Run, open_run
-from sarsa_tui.analysis.export import command_line, curve_csv, history_csv, windows_line
+from sarsa_tui.analysis import serialise
+from sarsa_tui.analysis.export import command_line, curve_csv, history_csv, to_csv, windows_line
+from sarsa_tui.analysis.serialise import to_json
 from sarsa_tui.cli import commands
 from tests.support import arms, world_of
 
@@ -70,6 +72,7 @@ def test_the_curve_and_the_history_follow_their_closed_forms():
     ("name", "options"),
     [
         ("cliff", {}),
+        ("cliff", {"algorithm": "sarsa-lambda", "lam": 0.5, "omega": 2}),
         ("cliff", {"beta": 2, "epsilon": 0.3, "policy": "softmax", "q0": -1e-7, "seed": 4}),
         ("windy", {"beta": 5, "policy": "epsilon-greedy", "eta": 1 / 3, "eta_decay": 99}),
         ("it's a $map; ok.txt", {"slip": 0.25, "step_reward": -2, "start": "0,1"}),
@@ -122,3 +125,25 @@ def test_on_windows_no_command_is_offered_that_a_shell_would_alter(word):
 def test_a_run_is_not_a_report():
     with pytest.raises(InputError, match=r"report\(run\)"):
         sarsa_tui.to_csv(open_run("cliff"))
+
+
+@pytest.mark.parametrize("write", [to_csv, to_json])
+@pytest.mark.parametrize("wrong", [None, "cliff", {}])
+def test_anything_but_a_report_is_refused(write, wrong):
+    with pytest.raises(InputError, match="takes a report"):
+        write(wrong)
+
+
+@pytest.mark.parametrize(("world", "steps"), [("cliff", 0), ("cliff", 300), ("max-bias", 1e5)])
+def test_json_written_by_column_holds_every_figure(monkeypatch, world, steps):
+    monkeypatch.setattr(serialise, "_PAIRS_AT_A_TIME", 10)
+    report = sarsa_tui.run(world, steps=steps)
+    states = json.loads(to_json(report), parse_constant=pytest.fail)["states"]
+    actions = [action for state in states for action in state["actions"]]
+    assert [
+        (it["name"], one["name"]) for it in states for one in it["actions"]
+    ] == report.pair_names
+    for objects, columns in ((states, report.states), (actions, report.pairs)):
+        for key, column in columns.items():
+            expected = [None if it != it or it == np.inf else it for it in column.tolist()]
+            assert [it[key] for it in objects] == expected
