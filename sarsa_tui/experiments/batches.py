@@ -88,8 +88,6 @@ def batches(plan: Plan, settings: Settings, theory: Theory) -> Iterator[Batch]:
 def _schedule(plan: Plan, length: int) -> Schedule:
     """Each block costs as much as some thousand steps, so a sweep has as few as it can."""
     usual, octave = Schedule.fitting(plan.world), 1 << (length.bit_length() - 1)
-    if not plan.has_episodes:
-        return usual  # the learning curve comes from the early blocks
     # Only blocks that will have left the window grow: the figures are those of a single run.
     return usual._replace(shortest_block=max(usual.shortest_block, octave // (4 * usual.blocks)))
 

@@ -7,7 +7,7 @@ from sarsa_tui.arrays import Floats
 from sarsa_tui.errors import InputError
 from sarsa_tui.experiments.curves import CurveKind
 from sarsa_tui.learning.layout import NONE, VISITS
-from sarsa_tui.learning.repeats import Probe, ratio_sums
+from sarsa_tui.learning.repeats import Probe, ratio_sums, total_reward
 from sarsa_tui.learning.run import Run
 from sarsa_tui.theory.results import Theory
 
@@ -22,7 +22,7 @@ def probe_for(curve: CurveKind, last: int, theory: Theory) -> Probe:
 class CurveReader:
     def __init__(self, run: Run, probe: Probe, theory: Theory) -> None:
         self._run, self._probe, self._solutions = run, probe, theory.solutions
-        self._is_return = probe.pair == NONE and not len(probe.exact)
+        self._is_return = probe.in_episodes and probe.pair == NONE and not len(probe.exact)
         self._visits = np.zeros(2)  # of the pair, and of its state
         self._totals = [(0.0, 0.0)]  # the amount and the count so far, at each edge
 
@@ -44,9 +44,11 @@ class CurveReader:
             return
         if probe.pair != NONE:
             self._totals.append(tuple(self._visits))
-        else:
+        elif len(probe.exact):
             amount, count = self._totals[-1]
             self._totals.append((amount + (edge - count) * self._error(), edge))
+        else:
+            self._totals.append((total_reward(run.learner.cursor[0]), edge))
 
     def sums(self) -> Floats:
         """The `ratio_sums` of the whole run, and then of each stretch that ends at an edge."""

@@ -20,7 +20,7 @@ def verdict_figures(report: Report) -> Means:
         "settling_share": report.share_of(measured.visits, Verdict.SETTLING),
         "settling_sigma": report.share_of(measured.visits * measured.sigma**2, Verdict.SETTLING),
         "settling_shift": report.share_of(measured.visits * offset**2, Verdict.SETTLING),
-        "offset_variance": measured.mean_error**2,
+        "offset_error": measured.mean_error,
         "solution": np.nan if report.which is None else report.which,
     }
     for law in LAWS:

@@ -16,7 +16,7 @@ from sarsa_tui.errors import InputError
 from sarsa_tui.experiments import SWEPT
 from sarsa_tui.experiments.curves import CurveKind, curve_kind
 from sarsa_tui.learning.layout import FOREVER
-from sarsa_tui.numbers import count, counted, ladder, short, typed
+from sarsa_tui.numbers import counted, ladder, short, typed
 from sarsa_tui.settings import DECLARATIONS, Count, Settings, parse, refuse_two_policies
 from sarsa_tui.worlds.world import World
 
@@ -116,9 +116,13 @@ class Plan:
         return _describe(values, [*shared, "gamma"])
 
     def describe(self) -> str:
-        ends = [f"{self.length} steps"] if self.length else []
+        ends = (
+            [f"{self.length} steps" if self.length != Length(1) else "1 step"]
+            if self.length
+            else []
+        )
         if self.episodes:
-            ends.append(f"{count(self.episodes)} episodes")
+            ends.append(counted(self.episodes, "episode"))
         return f"{counted(self.seeds, 'seed')} of {' or '.join(ends)}"
 
     def fields(self) -> dict[str, tuple[str, str, str]]:

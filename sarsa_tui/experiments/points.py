@@ -151,6 +151,6 @@ def _shift(means: Means) -> tuple[float, float]:
     """Seeds are averaged before squaring, so that their noise cancels rather than adds up."""
     offset, visits = means["offset"], means["visits"].value
     between = weighted_rms(offset.error, visits)
-    within = weighted_rms(np.sqrt(means["offset_variance"].value / offset.seeds), visits)
+    within = weighted_rms(means["offset_error"].value / math.sqrt(offset.seeds), visits)
     shift = float(weighted_rms(offset.value, visits))
     return shift, float(np.fmax(between, within)) if math.isfinite(shift) else math.nan

@@ -1,6 +1,7 @@
 """The finished points of a sweep, what they show for each row, and both as JSON and CSV."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
@@ -23,6 +24,11 @@ from sarsa_tui.settings import Settings
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+
+class RowTheory(NamedTuple):
+    ladder: Ladder
+    notes: tuple[str, ...]  # on what is missing
 
 
 class Boundary(NamedTuple):
@@ -51,8 +57,7 @@ class Results(Displayed):
 
     plan: Plan
     finished: Mapping[tuple[Settings, float], Point] = field(default_factory=dict)  # by row and η
-    notes: tuple[str, ...] = ()  # on the theory
-    ladders: Mapping[Settings, Ladder] = field(default_factory=dict)  # of the rows that have begun
+    theories: Mapping[Settings, RowTheory] = field(default_factory=dict)  # of the rows begun
     _boundaries: dict[Settings, Boundary] = field(default_factory=dict, init=False)
 
     @property
@@ -81,6 +86,18 @@ class Results(Displayed):
     def limits(self) -> list[dict[str, Any]]:
         return [_named(row) | self.boundary(row).figures() for row in self.plan.rows]
 
+    @cached_property
+    def notes(self) -> list[str]:
+        """On the theory. One that does not hold for all rows names its own."""
+        labels = defaultdict(list)
+        for row, theory in self.theories.items():
+            for note in filter(None, dict.fromkeys(theory.notes)):
+                labels[note].append(self.plan.label(row))
+        return [
+            note if len(rows) == len(self.theories) else f"{note} ({'; '.join(rows)})"
+            for note, rows in labels.items()
+        ]
+
     def point(self, row: Settings, eta: float) -> Point | None:
         return self.finished.get((row, eta))
 
@@ -96,7 +113,7 @@ class Results(Displayed):
         if row not in self._boundaries:
             found = Boundary(Bounds(Status.NOT_MEASURED), None)
             if rungs := {point.eta: point.flips for point in self.along(row) if point.flips}:
-                limit = self.ladders[row].limit(rungs)
+                limit = self.theories[row].ladder.limit(rungs)
                 found = Boundary(limit.bounds, limit.first_state)
             self._boundaries[row] = found
         return self._boundaries[row]
@@ -132,7 +149,7 @@ class Results(Displayed):
             "complete": self.complete,
             "curve_of": plan.curve.name,
             "curve_unit": f"{plan.curve.unit}s",
-            "notes": list(self.notes),
+            "notes": self.notes,
             "points": [
                 it.row() | {"curve": {k: v.tolist() for k, v in it.curve._asdict().items()}}
                 for it in self.points

@@ -21,7 +21,7 @@ from sarsa_tui.experiments.means import Means, merged
 from sarsa_tui.experiments.plan import Plan, make_plan, offered_etas
 from sarsa_tui.experiments.points import make_point
 from sarsa_tui.experiments.pools import Pool, Threads
-from sarsa_tui.experiments.results import Results
+from sarsa_tui.experiments.results import Results, RowTheory
 from sarsa_tui.learning.opening import open_world
 from sarsa_tui.settings import ALIASES, SMALLEST_ETA, Count, Settings, parse
 from sarsa_tui.theory.compute import compute_theory
@@ -127,7 +127,7 @@ class Sweep:
                 theory = self._theory(row, eta, report)
                 if self.cancelled:
                     return
-                if row not in self.results.ladders:
+                if row not in self.results.theories:
                     self._begin_row(row, theory)
                 for batch in batches(plan, plan.settings_at(row, eta), theory):
                     yield _Task(row, batch, plan.work_at(eta) * len(batch.seeds))
@@ -144,12 +144,9 @@ class Sweep:
         return compute(predictions=False) if is_needed and not theory.solutions else theory
 
     def _begin_row(self, row: Settings, theory: Theory) -> None:
-        notes = (*self.results.notes, theory.solution_note, theory.prediction_note)
-        self.results = replace(
-            self.results,
-            notes=tuple(dict.fromkeys(filter(None, notes))),
-            ladders={**self.results.ladders, row: Ladder.of(self.plan.world, row, theory)},
-        )
+        ladder = Ladder.of(self.plan.world, row, theory)
+        added = {row: RowTheory(ladder, (theory.solution_note, theory.prediction_note))}
+        self.results = replace(self.results, theories={**self.results.theories, **added})
 
     def _set_share(self, task: _Task, share: float) -> bool:
         task.share = share

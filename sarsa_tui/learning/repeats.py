@@ -108,7 +108,7 @@ def repeat_runs(
     )  # fmt: skip
     model = model_of(world, settings.start)
     parameters = parameters_of(settings)._replace(seed=uint64(seeds.start))
-    repeat = _repeat_plain if table.actions and not parameters.decays else _repeat_any
+    repeat = _repeat_decaying if parameters.decays else _repeat_plain
     done = 0
     for size in call_sizes(max((1 << 17) // usual_length, 1), len(seeds)):
         on_progress(seeds.start + done)
@@ -123,6 +123,11 @@ def repeat_runs(
 def ratio_sums(amount: Any, count: Any) -> tuple[Any, ...]:
     """Added up over the seeds, these give the ratio and its error."""
     return 1.0, amount, count, amount * amount, amount * count, count * count
+
+
+@inlined
+def total_reward(cursor: Any) -> float:
+    return cursor["finished_returns"] + cursor["episode_return"]
 
 
 def _in_one_array(parts: tuple[Any, ...]) -> tuple[Ints, Any]:
@@ -159,7 +164,7 @@ def _repeat_plain(
 
 
 @entry
-def _repeat_any(
+def _repeat_decaying(
     model: Model, parameters: Parameters, rule: Updater, table: Table, job: _Job, first: int,
     end: int,
 ) -> int:  # fmt: skip
@@ -231,7 +236,7 @@ def _run_once(
             elif len(probe.exact):
                 amount += (count - count_before) * _distance(table.q, probe.exact)
             else:
-                amount = cursor.finished_returns + cursor.episode_return
+                amount = total_reward(cursor)
             reached += 1
             readings[0, reached] = amount - amount_before
             readings[1, reached] = count - count_before

@@ -144,7 +144,7 @@ def _draw_curve_means(axes: Axes, results: Results) -> None:
         axes.errorbar(etas, mean, error, label=plan.label(row), markersize=4, **_look(index))
         best.append(np.fmin.reduce(mean, initial=np.inf))
     # A rule that diverges at a large η would flatten all the other lines.
-    best = [it for it in best if it < np.inf]
+    best = [it for it in best if it < 10 * min(best)]
     if plan.curve.is_error and best and axes.dataLim.y1 > (top := 1.25 * max(best)) > 0:
         axes.set_ylim(0.9 * min(best), max(top, 2 * min(best)))
     axes.set(xlabel="learning rate η", ylabel=f"{plan.curve.title}, mean over the run")

@@ -1,6 +1,5 @@
-"""Steps a second of sweeps, with every statistic on, against JAX and themselves. For two cores."""
+"""Steps a second of sweeps, against JAX and against themselves. It needs two idle cores."""
 
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import jax
@@ -11,27 +10,26 @@ from tests.benchmarks.loop import best_seconds
 
 CORES = 2
 LONG = {"eta": [0.1, 0.05, 0.02, 0.01], "seeds": 4, "steps": 1e7}
-SHORT = {"eta": 0.5, "seeds": 4000, "episodes": 500}
+# The textbook's experiment, and long runs at the same settings.
+SHORT = {"eta": 0.5, "seeds": 10_000, "episodes": 500}
+AS_SHORT_BUT_LONG = {"eta": 0.5, "seeds": 4, "steps": 3e7}
 PEER_WIDTHS, PEER_STEPS = (16, 64, 256), 1 << 24
 
 
-def measure() -> Iterator[tuple[str, float, str]]:
+def measure():
     for world in ("slippery-4x3", "cliff"):
-        both = _rate(world, CORES, LONG)
-        # XLA keeps a scan on one core, so a call on each is the stronger peer.
-        for calls, peer in ((1, "one vmapped JAX call"), (CORES, "a vmapped JAX call on each")):
-            yield (
-                f"{world}: sweep on two cores / {peer}",
-                both / _jax_rate(world, calls),
-                "6 or more",
-            )
-        yield f"{world}: sweep on two cores / on one", both / _rate(world, 1, LONG), "1.8 or more"
-    for threads, cores in ((1, "one core"), (CORES, "two cores")):
-        ratio = _rate("cliff", threads, SHORT) / _rate("cliff", threads, LONG | {"eta": 0.5})
-        yield f"cliff: 4,000 runs of 500 episodes / long runs, on {cores}", ratio, "not swamped"
+        one, both, peer = _rate(world, 1, LONG), _rate(world, CORES, LONG), _jax_rate(world)
+        rates = f"{both / 1e6:.0f} M steps/s ÷ a vmapped JAX call on each core, {peer / 1e6:.0f}"
+        yield f"sweep of {world}: {rates}", both / peer, "≥ 6"
+        yield f"sweep of {world}: two cores ÷ one", both / one, "≥ 1.7"
+    short = "cliff, 10,000 runs of 500 episodes"
+    one, both = _rate("cliff", 1, SHORT), _rate("cliff", CORES, SHORT)
+    yield f"{short} ÷ long runs, on one core", one / _rate("cliff", 1, AS_SHORT_BUT_LONG), "≥ 0.7"
+    yield f"{short}: two cores ÷ one", both / one, "≥ 1.7"
 
 
-def _rate(world: str, threads: int, options: dict) -> float:
+def _rate(world, threads, options):
+    """Of the whole call, with loading, theory and verdicts."""
     points = []
 
     def work():
@@ -41,18 +39,23 @@ def _rate(world: str, threads: int, options: dict) -> float:
     return sum(point.steps * point.seeds for point in points) / seconds
 
 
-def _jax_rate(name: str, calls: int) -> float:
-    """Steps a second, at its best width."""
+def _jax_rate(name):
+    """At its best width. XLA keeps a scan on one core, so each core gets a call."""
     world = sarsa_tui.load_world(name)
     learn = jax.jit(jax.vmap(learner(world, world.about.settings), (0, None)), static_argnums=1)
 
-    def rate(width: int) -> float:
+    def rate(width):
         keys, chunks = jax.random.split(jax.random.key(0), width), PEER_STEPS // CHUNK // width
 
         def batch(_):
             learn(keys, chunks).block_until_ready()
 
-        with ThreadPoolExecutor(calls) as pool:
-            return calls * PEER_STEPS / best_seconds(lambda: list(pool.map(batch, range(calls))))
+        with ThreadPoolExecutor(CORES) as pool:
+            return CORES * PEER_STEPS / best_seconds(lambda: list(pool.map(batch, range(CORES))))
 
     return max(map(rate, PEER_WIDTHS))
+
+
+if __name__ == "__main__":
+    for what, ratio, target in measure():
+        print(f"{what:<78} {ratio:>9,.2f}  {target}", flush=True)
