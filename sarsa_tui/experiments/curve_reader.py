@@ -16,21 +16,21 @@ def probe_for(curve: CurveKind, last: int, theory: Theory) -> Probe:
     if curve.is_error and not theory.solutions:
         raise InputError(f"the error needs exact values. {theory.solution_note}")
     exact = np.array(theory.solutions[0].q if curve.is_error else [], float)
-    return Probe(curve.edges(last), curve.in_episodes, curve.pair, exact)
+    is_return = curve.is_return and curve.in_episodes
+    return Probe(curve.edges(last), curve.in_episodes, curve.pair, exact, is_return)
 
 
 class CurveReader:
     def __init__(self, run: Run, probe: Probe, theory: Theory) -> None:
         self._run, self._probe, self._solutions = run, probe, theory.solutions
-        self._is_return = probe.in_episodes and probe.pair == NONE and not len(probe.exact)
         self._visits = np.zeros(2)  # of the pair, and of its state
         self._totals = [(0.0, 0.0)]  # the amount and the count so far, at each edge
 
     def advance(self, steps: int, episodes: int | None) -> None:
         """Like the run's own, but it may stop sooner."""
         run, probe = self._run, self._probe
-        if self._is_return or len(self._totals) > len(probe.edges):
-            run.advance(steps, episodes)  # a run keeps its returns by itself
+        if probe.is_return or len(self._totals) > len(probe.edges):
+            run.advance(steps, episodes)
             return
         edge, block = int(probe.edges[len(self._totals) - 1]), run.window.blocks[-1]
         if probe.in_episodes:
@@ -52,7 +52,7 @@ class CurveReader:
 
     def sums(self) -> Floats:
         """The `ratio_sums` of the whole run, and then of each stretch that ends at an edge."""
-        totals = self._return_totals() if self._is_return else np.transpose(self._totals)
+        totals = self._return_totals() if self._probe.is_return else np.transpose(self._totals)
         amounts, counts = np.column_stack([totals[:, -1], np.diff(totals)])
         sums = np.zeros((6, len(self._probe.edges) + 1))
         sums[:, : len(amounts)] = np.broadcast_arrays(*ratio_sums(amounts, counts))

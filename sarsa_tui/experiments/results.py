@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -24,6 +25,8 @@ from sarsa_tui.settings import Settings
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+_WIDEST_STEP = 3.5  # the factor between two η up to which the limit is interpolated
 
 
 class RowTheory(NamedTuple):
@@ -114,7 +117,7 @@ class Results(Displayed):
             found = Boundary(Bounds(Status.NOT_MEASURED), None)
             if rungs := {point.eta: point.flips for point in self.along(row) if point.flips}:
                 limit = self.theories[row].ladder.limit(rungs)
-                found = Boundary(limit.bounds, limit.first_state)
+                found = Boundary(_widened(limit.bounds, list(rungs)), limit.first_state)
             self._boundaries[row] = found
         return self._boundaries[row]
 
@@ -170,6 +173,15 @@ def evenly_chosen(items: list[Any], most: int, including: Any = None) -> list[An
         inner = slice(1, -1) if most > 2 else slice(None)
         places[inner][np.abs(places[inner] - wanted).argmin()] = wanted
     return [items[place] for place in places]
+
+
+def _widened(bounds: Bounds, etas: list[float]) -> Bounds:
+    """Between two η that are far apart, the runs cannot tell where the limit lies."""
+    for low, high in pairwise(etas):
+        if low <= (bounds.stable_below or 0) <= high and high > _WIDEST_STEP * low:
+            low, high = min(low, bounds.stable_to), max(high, bounds.unstable_from)
+            return bounds._replace(stable_to=low, unstable_from=high)
+    return bounds
 
 
 def _named(row: Settings) -> dict[str, Any]:

@@ -49,6 +49,7 @@ class Probe(NamedTuple):
     pair: int  # unless NONE: its visits, and those of its state
     exact: Floats  # unless empty: the table's rms distance from these values, where they exist
     # With neither: the rewards, and the episodes or steps.
+    is_return: bool  # rewards by episode, which a run adds up by itself without being stopped
 
 
 class Repeats(NamedTuple):
@@ -67,6 +68,7 @@ class Repeats(NamedTuple):
 class _Job(NamedTuple):
     steps: Index
     episodes: Index
+    longest: Index  # a run that needs more steps is given up
     stride: Index  # one sample of the table in this many steps
     probe: Probe
     no_steps: Records  # none are given
@@ -91,20 +93,22 @@ def repeat_runs(
     block = empty_block(world, Schedule(1, 1, 1, 1, 1), 0, learner.cursor[0])
     table = table_of(world, settings, learner.q)
     recorder = recorder_of(learner, empty_log(), block)
-    memory, (rule, q, rankings, policy, cursor, updates) = _in_one_array(
+    memory, (rule, q, rankings, policy, cursor, updates, returns) = _in_one_array(
         (settings.rule.updater(settings, q), table.q, table.rankings, table.policy,
-         recorder.cursor, recorder.updates)
+         recorder.cursor, recorder.updates, np.zeros(len(probe.edges) + 1))
     )  # fmt: skip
-    recorder = recorder._replace(cursor=cursor, updates=updates)
+    bins = np.array([0, *probe.edges, FOREVER], np.uint64)
+    recorder = recorder._replace(cursor=cursor, updates=updates, returns=returns, return_edges=bins)
     table = table._replace(q=q, rankings=rankings, policy=policy, recorder=recorder)
 
     window = usual_length // 2
     samples = min(max(window // max(world.n_pairs, 64), _FEWEST_SAMPLES), _MOST_SAMPLES)
     found = Repeats(*np.zeros((3, len(seeds))), *np.zeros((4, len(seeds), world.n_pairs)))
-    readings, sums = np.zeros((2, len(probe.edges) + 1)), np.zeros((6, len(probe.edges) + 1))
+    readings, sums = np.zeros((2, len(probe.edges))), np.zeros((6, len(probe.edges) + 1))
     job = _Job(
-        uint64(steps), uint64(episodes or FOREVER), uint64(max(window // samples, 1)), probe,
-        np.zeros(0, STEP), memory, memory.copy(), np.zeros(world.n_pairs), readings, found, sums,
+        uint64(steps), uint64(episodes or FOREVER), uint64(min(steps, _LONGEST_RUN)),
+        uint64(max(window // samples, 1)), probe, np.zeros(0, STEP), memory, memory.copy(),
+        np.zeros(world.n_pairs), readings, found, sums,
     )  # fmt: skip
     model = model_of(world, settings.start)
     parameters = parameters_of(settings)._replace(seed=uint64(seeds.start))
@@ -177,7 +181,7 @@ def _repeat(
     end: int, is_plain: bool,
 ) -> int:  # fmt: skip
     """Makes the runs from `first` to `end`. Returns `end`, or else the run that was too long."""
-    cursor, readings = table.recorder.cursor[0], job.readings
+    cursor = table.recorder.cursor[0]
     for run in range(first, end):
         for word in range(len(job.memory)):
             job.memory[word] = job.fresh[word]
@@ -186,9 +190,7 @@ def _repeat(
         reached = _run_once(model, seeded, rule, table, job, run, is_plain)
         if cursor.step < job.steps and cursor.episodes < job.episodes:
             return run
-        for edge in range(reached + 1):
-            for row, term in enumerate(ratio_sums(readings[0, edge], readings[1, edge])):
-                job.sums[row, edge] += term
+        _add_readings(job.readings, reached, job.sums)
     return end
 
 
@@ -199,16 +201,16 @@ def _run_once(
 ) -> int:  # fmt: skip
     """Steps from one event to the next: a sample of the table, or an edge of the curve.
 
-    Returns how many edges it has reached. Reading 0 is the total of the others.
+    Returns how many edges it has reached.
     """
     cursor, probe, readings, found = table.recorder.cursor[0], job.probe, job.readings, job.found
-    last_step, two = min(job.steps, uint64(_LONGEST_RUN)), uint64(2)
-    due, opening_episode = job.steps // two, job.episodes // two
+    due, opening_episode = job.steps // uint64(2), job.episodes // uint64(2)
     slot, samples, episodes_before, returns_before = due, 0, cursor.episodes, 0.0
-    reached, edge, amount, count = 0, uint64(probe.edges[0]), 0.0, 0.0
+    edge = _NEVER if probe.is_return else uint64(probe.edges[0])
+    reached, amount, count = 0, 0.0, 0.0
     early_amount, early_count = 0.0, 0.0  # visits before the window, whose opening clears them
 
-    while cursor.step < last_step and cursor.episodes < job.episodes:
+    while cursor.step < job.longest and cursor.episodes < job.episodes:
         if cursor.step == due or cursor.episodes == opening_episode:
             if not samples:
                 if probe.pair != NONE:
@@ -221,7 +223,7 @@ def _run_once(
             # Jitter keeps the samples from locking on to a cycle in the world.
             slot, due = slot + job.stride, slot + ONE + below(scramble(slot), job.stride)
 
-        end, last_episode = min(last_step, due), min(job.episodes, opening_episode)
+        end, last_episode = min(job.longest, due), min(job.episodes, opening_episode)
         if probe.in_episodes:
             last_episode = min(last_episode, edge)
         else:
@@ -237,17 +239,38 @@ def _run_once(
                 amount += (count - count_before) * _distance(table.q, probe.exact)
             else:
                 amount = total_reward(cursor)
-            reached += 1
             readings[0, reached] = amount - amount_before
             readings[1, reached] = count - count_before
+            reached += 1
             edge = uint64(probe.edges[reached]) if reached < len(probe.edges) else _NEVER
 
-    readings[0, 0], readings[1, 0] = amount, count
     found.steps[run], found.episodes[run] = cursor.step, cursor.episodes
     late_returns = cursor.finished_returns - returns_before
     found.mean_return[run] = late_returns / (cursor.episodes - episodes_before)
     _close_window(table, job, run, samples)
-    return reached
+    return _read_returns(table, readings) if probe.is_return else reached
+
+
+@inlined
+def _read_returns(table: Table, readings: Floats) -> int:
+    """Returns how many of the recorder's bins are full."""
+    recorder, full = table.recorder, int(table.recorder.cursor[0].return_bin)
+    for index in range(full):
+        readings[0, index] = recorder.returns[index]
+        readings[1, index] = recorder.return_edges[index + 1] - recorder.return_edges[index]
+    return full
+
+
+@inlined
+def _add_readings(readings: Floats, reached: int, sums: Floats) -> None:
+    """Column 0 of the sums is for the whole run."""
+    amount, count = 0.0, 0.0
+    for edge in range(reached):
+        amount, count = amount + readings[0, edge], count + readings[1, edge]
+        for row, term in enumerate(ratio_sums(readings[0, edge], readings[1, edge])):
+            sums[row, edge + 1] += term
+    for row, term in enumerate(ratio_sums(amount, count)):
+        sums[row, 0] += term
 
 
 @inlined

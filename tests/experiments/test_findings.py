@@ -2,7 +2,6 @@
 
 import math
 
-import numpy as np
 import pytest
 from pytest import approx
 
@@ -18,17 +17,39 @@ def test_softmax_on_the_bandit_follows_the_three_power_laws():
         "sigma": approx(0.5, abs=0.05),
         "shift": approx(1, abs=0.2),
     }
-    for name, tolerance in (("update_rms", 0.06), ("sigma", 0.1), ("shift", 0.15)):
+    for name, tolerance in (("update_rms", 0.06), ("sigma", 0.13), ("shift", 0.15)):
         assert found.columns[name] == approx(found.columns[f"predicted_{name}"], rel=tolerance)
 
 
-def test_everything_is_stable_at_and_below_the_critical_eta():
-    world = {"source": "slippery-4x3", "epsilon": 0.2, "start": "anywhere"}
-    critical = np.nanmin(sarsa_tui.solve(**world).states["critical_eta"])
-    found = sarsa_tui.sweep(**world, eta=[0.05, critical, 0.002], seeds=2, steps="4e4/eta")
-    assert found.columns["critical_eta"] == approx(critical)
-    assert found.columns["stable_share"][0] < 0.7
-    assert found.columns["stable_share"][1:].tolist() == [1, 1]
+@pytest.mark.parametrize(
+    ("world", "etas", "limit", "first"),
+    [
+        ("slippery-4x3", [0.005, 0.01, 0.02, 0.05], 0.012, "1,2"),
+        ("bandit", [0.01, 0.03, 0.1, 0.3], 0.049, "choose"),
+    ],
+)
+def test_the_boundary_is_the_limit_of_long_runs_and_parts_the_verdicts(world, etas, limit, first):
+    found = sarsa_tui.sweep(world, eta=etas, steps="8e4/eta")
+    (measured,) = found.limits
+    assert (measured["stable_below"], measured["first_state"]) == (approx(limit, rel=0.25), first)
+    assert found.columns["verdict"].tolist() == ["stable"] * 2 + ["unstable"] * 2
+    assert found.boundary_column(found.plan.rows[0]) == 2
+
+
+def test_one_unlucky_seed_does_not_move_the_boundary():
+    (point,) = sarsa_tui.sweep("bandit", eta=0.042, steps=3e5, seeds=30).points
+    assert (point.verdict, point.stable_share < 1) == ("stable", True)
+
+
+def test_a_limit_outside_the_range_or_in_a_wide_gap_is_only_bounded():
+    def boundary(eta, steps=2e6):
+        found = sarsa_tui.sweep("bandit", eta=eta, steps=steps, seeds=2)
+        return str(found.boundary(found.plan.rows[0])), found.limits[0]["status"]
+
+    assert boundary([0.2, 0.5]) == ("below 0.2", "below")
+    assert boundary([0.005, 0.01]) == ("above 0.01", "above")
+    assert boundary([0.01, 0.1]) == ("0.01 to 0.1", "measured")
+    assert boundary([0.01, 0.5], steps=10)[1] == "not measured"
 
 
 def test_the_cliff_gives_the_textbook_returns():

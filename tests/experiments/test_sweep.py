@@ -64,6 +64,22 @@ def test_the_curve_of_a_world_without_episodes_is_its_reward_per_step():
     assert point.curve.mean[-1] == approx(run.moment().updates["reward"].mean(), rel=0.1)
 
 
+def test_each_rule_has_rows_for_its_own_parameters_alone():
+    plan = open_sweep(
+        "cliff", eta=0.1, algorithm="sarsa,n-step-sarsa", n_step="2,4", omega=[1, 3]
+    ).plan
+    assert [plan.label(row) for row in plan.rows] == [
+        f"{rule}, ω {omega}"
+        for rule in ("SARSA", "n-step SARSA, n 2", "n-step SARSA, n 4")
+        for omega in (1, 3)
+    ]
+
+
+def test_a_note_names_the_rows_that_it_is_about():
+    found = sarsa_tui.sweep("cliff", eta=0.5, algorithm="sarsa,q-learning", steps=100)
+    assert [note.endswith("(Q-learning)") for note in found.notes] == [True]
+
+
 def test_threads_do_not_change_a_bit():
     options = {"eta": "0.5,0.2", "epsilon": [0.1, 0.3], "seeds": 150, "episodes": 40}
     one, many = (sarsa_tui.sweep("cliff", threads=n, **options).to_json() for n in (1, 5))
@@ -139,6 +155,9 @@ def test_offered_ranges_straddle_the_limit_and_runs_grow():
         ({"eta": 1e-12}, "the limit is"),
         ({"eta": np.linspace(0.1, 1, 20_000)}, "20,000 points"),
         ({"episodes": 5}, "has no episodes"),
+        ({"curve": "eror"}, "did you mean 'error'"),
+        ({"curve": "0,0:jump"}, "no action 'jump'"),
+        ({"lam": [0.5, 0.9], "algorithm": "sarsa"}, "only sarsa-lambda uses it"),
         ({"threads": 0}, "threads must be"),
     ],
 )
