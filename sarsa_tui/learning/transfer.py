@@ -24,10 +24,12 @@ def carried_over(run: Run, world: World) -> Run:
         twin = run.copy()
         twin.world = world
         return twin
-    if not run.steps and not run.by_hand:
+    is_number = isinstance(settings.q0, float)
+    # A file of first values may name states that the new world lacks, so it is not read again.
+    if not run.steps and not run.by_hand and (is_number or settings.q0 == "exact"):
         return Run(world, settings)
     old = _old_pairs(run.world, world)
-    first = settings.q0 if isinstance(settings.q0, float) else 0.0
+    first = settings.q0 if is_number else 0.0
     return Run(world, settings, q=np.where(old >= 0, run.q[old], first))
 
 

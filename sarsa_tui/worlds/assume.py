@@ -68,7 +68,7 @@ def with_suitable_eta(world: World) -> World:
 
 
 def with_cut_if_trapped(world: World) -> World:
-    """Cuts episodes, but only if the agent could be shut out of part of the world for good."""
+    """Limits the length of episodes if the agent could get into states that it cannot leave."""
     starts = world.start_for(world.about.settings) > 0
     if world.has_episodes:
         is_free = reach.can_end(world)

@@ -26,12 +26,12 @@ from sarsa_tui.worlds.grid import PARAMETERS, grid_world, set_parameters
 from sarsa_tui.worlds.options import reading_options
 from sarsa_tui.worlds.world import About, World
 
-_HEAD = 2**16  # so much of a file decides its format
+_HEAD = 2**16  # the bytes at the top of a file that decide its format
 
 
 @dataclass(frozen=True)
 class Format:
-    """A binary format is shown the first bytes and given the path; the others get text."""
+    """For a binary format, `likeness` takes the first bytes and `read` the path; else, text."""
 
     likeness: Callable[[Any], Likeness]
     read: Callable[..., World]
@@ -50,8 +50,12 @@ FORMATS = {
     "cassandra": Format(cassandra.likeness, cassandra.read),
     "grid": Format(text_grid.likeness, text_grid.read, ("legend",)),
 }
-_FITS = {"format": "a file", "legend": "a text grid", "axes": "arrays P and R"}
-_FITS["rewards"] = "a table of transitions or an .npy file"
+_APPLIES_TO = {
+    "format": "a file",
+    "legend": "a text grid",
+    "axes": "arrays P and R",
+    "rewards": "a table of transitions or an .npy file",
+}
 
 
 def load_world(source: Any, **options: Any) -> World:
@@ -112,7 +116,7 @@ def _opened(source: Any, about: About, options: dict[str, Any]) -> World:
 def _refuse_others(options: dict[str, Any], allowed: tuple[str, ...]) -> None:
     for name in options:
         if name not in allowed:
-            raise InputError(f"{name} can be set only for {_FITS[name]}")
+            raise InputError(f"{name} can be set only for {_APPLIES_TO[name]}")
 
 
 def _read(path: Path, about: About, format: str | None = None, **options: Any) -> World:
@@ -138,7 +142,7 @@ def _read(path: Path, about: About, format: str | None = None, **options: Any) -
 
 
 def _likeliest(head: str, options: dict[str, Any]) -> tuple[Format, Likeness]:
-    """An option such as a legend is a strong hint at the format that takes it."""
+    """The format that a text is most like. In doubt, one that takes the given options wins."""
     scores = {it: it.likeness(head) for it in FORMATS.values() if not it.is_binary}
     hinted = [it for it in scores if options and options.keys() <= set(it.options)]
     best = max(scores, key=lambda it: (scores[it], it in hinted))

@@ -37,7 +37,7 @@ def find_pairs(world: World, states: Ints, actions: Ints) -> Ints:
 
 
 def refuse_near_twins(names: Sequence[str]) -> None:
-    """Without a world to ask, 'Right' and 'right' may be one name or two."""
+    """Refuses 'Right' beside 'right': without a world, they could be one name or two."""
     if twins := twins_by(_plain, names):
         raise InputError(f"'{twins[0]}' and '{twins[1]}' may be the same; spell them alike")
 

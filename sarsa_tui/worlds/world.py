@@ -56,7 +56,7 @@ class About:
     toml: str = field(default="", repr=False, compare=False)
 
     def assuming(self, *assumptions: Assumption | str, **settings: object) -> About:
-        """A copy with more assumptions and these suggested settings. Nothing overrules a str."""
+        """A copy with more assumptions and these suggested settings."""
         added = (Assumption(it) if isinstance(it, str) else it for it in assumptions)
         every = tuple(dict.fromkeys((*self.assumptions, *added)))
         return replace(self, assumptions=every, settings=self.settings.changed(settings))
@@ -130,7 +130,7 @@ class World:
             raise InputError(f"{self.about.name} has no episodes: it never ends")
 
     def is_renaming_of(self, other: World) -> bool:
-        """Whether at most `about` was replaced, as when the world is saved under a new name."""
+        """Whether the two differ only in `about`, as after saving under a new name."""
         return self.reward is other.reward
 
     def pairs(self, state: int) -> slice:

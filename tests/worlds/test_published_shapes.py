@@ -39,6 +39,8 @@ def said(world):
         ("3,5\n#####\n#S.G#\n#####\n", {}, -2),
         ("My maze\n3 5\n#####\n#S.G#\n#####\n", {}, -2),
         ('["SFF",\n "HFG"]', {"slip": 0}, 0.99**2),
+        ("1 1 1 1\n1 0 3 1\n1 1 1 1", {}, -1),
+        ("0 1\n0 3", {"legend": "1=wall,3=goal"}, -1.5),
         (HAZARD, {"legend": "C=cliff"}, -6),
         (HAZARD, {"legend": {"C": -0.5}}, -5.5),
         (LETTERS, {"legend": "w=wall,a=start,g=goal,-=floor"}, -2),

@@ -66,12 +66,13 @@ def test_models(load, seed):
 def test_tables(load, tmp_path, seed):
     rows = small_rows(seed)
     named = [(f"room {s}", f"door{a}", f"room {t}", p, r) for s, a, t, p, r in rows]
+    lettered = [("ABCDE"[s], "LRU"[a], "ABCDE"[t], p, r) for s, a, t, p, r in rows]
     header = ("State", "ACTION", "Next State", "Prob", "Reward")
     for mark, some in (*product(",;\t|", (rows, named)), (" ", rows)):
         heading = [("# s", "a", "s'", "T", "r") if mark == " " else header]
         for top in ([], [("Exercise 3",), ("",) * 5]):
             assert_has_rows(load(table(top + heading + some + top[1:], mark)), some)
-    for mark, some in product(",;\t", (rows, named)):
+    for mark, some in product(",;\t", (rows, named, lettered)):
         assert_has_rows(load(table(some, mark)), some)
         assert_has_rows(load(table([(*row[:3], row[4], row[3]) for row in some], mark)), some)
         (rewards := tmp_path / "r.csv").write_text(table([(*it[:3], it[4]) for it in some], mark))

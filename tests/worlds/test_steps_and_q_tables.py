@@ -7,6 +7,8 @@ from click.testing import CliRunner
 from sarsa_tui.cli import commands
 from sarsa_tui.errors import InputError
 from sarsa_tui.learning.opening import open_run, open_world
+from sarsa_tui.learning.transfer import carried_over
+from sarsa_tui.worlds.editing import edited_world, toggle_wall
 from sarsa_tui.worlds.formats.q_table import read_q_table
 from sarsa_tui.worlds.formats.steps import read_steps
 from sarsa_tui.worlds.load import load_world
@@ -120,6 +122,12 @@ def test_q0_may_be_an_array_for_a_run_alone():
     assert list(open_run("bandit", q0=np.float32(3)).q) == [3, 3]
     with pytest.raises(InputError, match="only a run"):
         open_world("bandit", q0=[1, 2])
+
+
+def test_a_table_from_a_file_survives_a_wall_on_one_of_its_states(file):
+    run = open_run("cliff", q0=file('state,action,q\n"0,0",up,1\n"0,1",up,2'))
+    walled = edited_world(run.world, toggle_wall(run.world.grid, (0, 0)))
+    assert carried_over(run, walled).q[walled.pair("0,1", "up")] == 2
 
 
 def test_names_as_people_type_them():

@@ -18,7 +18,7 @@ from sarsa_tui.worlds.formats.text import Likeness, checked_file, first_few, rea
 from sarsa_tui.worlds.world import About, World
 
 MAX_ENTRIES = 100_000_000  # of one array in a file, zeros included
-# Of two arrays that could play one part, the one whose name comes first does.
+# The names that each array may have in a file. The earlier one wins.
 _NAMES = {
     "P": ("P", "T", "transitions", "p", "t", "arr_0"),
     "R": ("R", "rewards", "reward", "r", "arr_1"),
@@ -125,7 +125,7 @@ def _with_known_names(arrays: Mapping[str, Any]) -> list[str]:
 
 
 def _chosen(shapes: _Shapes, every: list[str], about: About) -> tuple[dict[str, str], About]:
-    """The name of the array that plays each part, with a word on any that could have."""
+    """The file's names for P, R, gamma and start. The arrays that are left out are noted."""
     chosen = {}
     for part, names in _NAMES.items():
         found = [
@@ -153,7 +153,7 @@ def _header(file: IO[bytes]) -> tuple[tuple[int, ...], np.dtype[Any]]:
 
 
 def _array(part: str, file: IO[bytes]) -> np.ndarray:
-    """Judged by its header first, since a small file may unpack to a vast one."""
+    """The header is checked first, since a small file may unpack to a vast one."""
     shape, dtype = _header(file)
     if dtype.kind not in "biuf":
         raise InputError(f"{part} must hold plain numbers; pickled objects are never loaded")

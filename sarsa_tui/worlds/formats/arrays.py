@@ -77,7 +77,7 @@ def orders_for(shape: Sequence[int], wanted: str | None = None) -> list[str]:
 
 
 def _axes(P: Any, R: Any, wanted: str | None, usual: str, about: About) -> tuple[str, About]:
-    """The order of the axes, and the assumption that states it unless it is plain."""
+    """The order of the axes. It is noted, unless the user gave it or only 'ass' fits."""
     if isinstance(P, list) or isinstance(R, list):
         if wanted not in (None, "ass"):
             raise InputError("sparse matrices come one for each action, so their axes are 'ass'")

@@ -12,7 +12,7 @@ from sarsa_tui.worlds.formats.text import first_few, lines, quoted
 
 DELIMITERS = ",;\t| "
 NUMBER = re.compile(r"\s*+[-+−]?[.,]?\d[-+\d.,/eE]*+ ?%?\s*+")
-_TOP_LINES = 100  # a header stands among so many
+_TOP_LINES = 100  # how far down a header is looked for
 
 # The headings that each field may have, as `plain_heading` gives them. The earlier one wins.
 HEADINGS = {
@@ -51,7 +51,7 @@ class Layout:
 def find_header(text: str, headings: Mapping[str, str]) -> Layout:
     """The line that names the most fields or, if none names any, the first with most cells."""
 
-    def merit(layout: Layout) -> tuple[int, bool, int]:
+    def score(layout: Layout) -> tuple[int, bool, int]:
         is_spaced = layout.delimiter == " "
         is_prose = is_spaced and len(layout.headings) > 2 * len(layout.columns)
         is_comment = top[layout.skipped_lines - 1].startswith("#")
@@ -64,7 +64,7 @@ def find_header(text: str, headings: Mapping[str, str]) -> Layout:
         for mark in DELIMITERS
         for index, cells in header_candidates(text, mark)
     ]
-    return max(layouts, key=merit, default=Layout(",", 1, {}, [""]))
+    return max(layouts, key=score, default=Layout(",", 1, {}, [""]))
 
 
 def header_candidates(text: str, mark: str) -> Iterator[tuple[int, list[str]]]:
@@ -123,7 +123,7 @@ def _columns(cells: list[str], headings: Mapping[str, str]) -> dict[str, int]:
 def headerless(text: str, fields_by_width: Mapping[int, tuple[str, ...]]) -> Layout | None:
     """The layout of rows of names that end in numbers, if their width is one of those given.
 
-    Half the rows may be faulty, so that a slip of the pen is reported as one.
+    Half the rows may be faulty, so that a typo gets its line and not "unknown format".
     """
     for mark in DELIMITERS:
         rows = top_rows(text, mark)

@@ -16,7 +16,9 @@ NUMBER = re.compile(r"[-+−]?(\d++[.,]?\d*+|\.\d++)([eE][-+]?\d++)?")
 MAX_NUMBERS = 20_000
 FLOOR, WALL, START = (PLAIN_TILES[symbol] for symbol in ".#S")
 _END, _PRIZE = Tile(terminal=True), Tile(reward=1.0, terminal=True)
+_RING = 8  # the walls around one cell; so many 1s are hardly rewards
 _FALL = -100.0  # with the step, as on Sutton and Barto's cliff
+_PIT = Tile(reward=_FALL + 1, terminal=True)
 
 
 @dataclass(frozen=True)
@@ -28,10 +30,10 @@ class Dialect:
     slip: float = 0.0
     step_reward: float = -1.0
     goal: Tile = _END
-    pit: Tile = Tile(reward=_FALL + 1, terminal=True)  # noqa: RUF009
+    pit: Tile = _PIT
 
     def grid(self, rows: Sequence[Sequence[str]]) -> Grid:
-        """A Grid has one character for each cell, and draws floor, walls and starts its own way."""
+        """The grid in the symbols of a world file: one character a cell, with `.`, `#` and `S`."""
         symbols = {tile: symbol for symbol, tile in PLAIN_TILES.items()} | {self.goal: "G"}
         spare = chain(ascii_lowercase, map(chr, range(0x4E00, 0x9FFF)))
         for theirs, tile in self.legend.items():
@@ -119,9 +121,10 @@ def _is_maze(seen: Counter[str], roles: set[str]) -> bool:
     """Whether the digits of a grid draw walls, a start and a goal, and are not rewards."""
     if seen.keys() & {"_", ".", "#", "X"}:
         return False
-    has_start_and_goal = "3" in seen and "S" not in seen and ("2" in seen or "start" in roles)
+    has_start_or_walls = "2" in seen or "start" in roles or seen["1"] >= _RING
+    three_is_goal = "3" in seen and "S" not in seen and has_start_or_walls
     others = sum(count for symbol, count in seen.items() if symbol not in CS747.legend)
-    has_goal = has_start_and_goal or "G" in seen or "goal" in roles
+    has_goal = three_is_goal or "G" in seen or "goal" in roles
     return has_goal and (not others or seen["1"] > others)
 
 

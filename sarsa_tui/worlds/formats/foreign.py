@@ -1,4 +1,4 @@
-"""Formats that are not read, known well enough to tell the user what to do with them."""
+"""Recognising formats that cannot be read, in order to say how to convert them."""
 
 import re
 

@@ -20,7 +20,7 @@ _GROUPED = {
 
 
 class Notation:
-    """One file's decimal mark. It is learnt from the first number that can have only one."""
+    """How one file writes numbers. The first number that is not ambiguous sets the decimal mark."""
 
     def __init__(self, delimiter: str) -> None:
         self.mark = ""

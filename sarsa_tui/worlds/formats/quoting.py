@@ -19,7 +19,7 @@ def with_brackets_quoted(body: str, mark: str) -> str:
 
 
 def with_pairs_quoted(body: str, layout: Layout, numeric: Collection[str]) -> str:
-    """The text itself, unless some row near its top can only be read with a pair as its state."""
+    """Quotes states such as 0,1, but only if a row near the top cannot be read otherwise."""
     if layout.delimiter != "," or "state" not in layout.columns or '"' in body:
         return body
     if not _row_pattern(layout, numeric, r"[^,\n]*\d[^,\n]*").search("".join(top_lines(body))):

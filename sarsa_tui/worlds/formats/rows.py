@@ -35,13 +35,17 @@ _Cells = Sequence[Sequence[str]]  # by column
 
 
 class Rows:
-    """The columns of a layout. Rows may end early where only `omissible` fields are left."""
+    """The rows below a header, as an array for each field of the layout.
+
+    The `numeric` fields hold numbers, and the others names. A row may end before its
+    `omissible` fields.
+    """
 
     def __init__(
         self, text: str, layout: Layout, numeric: Collection[str], omissible: Collection[str] = ()
     ) -> None:
         self.layout, self.n_rows = layout, 0
-        self.commented_rows = 0  # comments that would be sound rows without their #
+        self.commented_rows = 0  # comments that would be valid rows without their #
         mark, self._width = layout.delimiter, len(layout.headings)
         self._numeric = [field for field in layout.columns if field in numeric]
         self._fewest = 1 + max(it for field, it in layout.columns.items() if field not in omissible)
@@ -60,7 +64,7 @@ class Rows:
         return field in self._columns
 
     def place(self, row: int) -> str:
-        """Found by reading again, which spares every sound file the counting."""
+        """A row's line, for a message. Lines are counted only now, so that reading stays fast."""
         reader = self._reader()
         with suppress(csv.Error):
             next(islice(filter(self._is_data, reader), row, None), None)
@@ -130,7 +134,8 @@ class Rows:
         try:
             while rows := list(islice(filled, _BATCH)):
                 batches.append(self._converted(rows))
-                check_size(len(self._codes["state"]) // 4, self.n_rows)  # spellings may yet merge
+                # One state may have several spellings, such as '1', ' 1' and '1.0'.
+                check_size(len(self._codes["state"]) // 4, self.n_rows)
         except csv.Error as error:
             line = self.layout.skipped_lines + reader.line_num
             raise InputError(f"line {line}: a quotation mark is out of place ({error})") from None
@@ -173,7 +178,7 @@ class Rows:
             raise
 
     def _tidied(self, batch: Iterable[list[str]]) -> Iterator[list[str]]:
-        """The rows that hold data, all equally long."""
+        """The rows that hold data, padded to the width of the header."""
         index, width = self.n_rows, self._width
         for row in batch:
             if not self._is_data(row):
@@ -220,6 +225,7 @@ def _hash_names(body: str, mark: str) -> set[str]:
 
 
 def tidy_names(cells: Iterable[str]) -> list[str]:
+    """Names without the padding, escapes and '.0' that programs add in writing a table."""
     # The csv module leaves the quotes on a cell that is padded with tabs.
     names = [name if (name := cell.strip()) == cell else name.strip('"') for cell in cells]
     joined = "".join(names)

@@ -60,14 +60,16 @@ def _headerless_likeness(rows: list[list[str]], mark: str) -> Likeness:
     cells = {cell for row in rows for cell in row}
     if cells & {"_", ".", "#"}:
         return Likeness.NONE
+    has_chances = any(_holds_chances(rows, column, mark) for column in (3, 4))
     if any(re.search(r"[^\W\deE]", cell) for cell in cells - {"S", "X", "G"}):
-        return Likeness.SURE if all(len("".join(row[1:2])) > 1 for row in rows) else Likeness.SOME
+        has_words = all(len("".join(row[1:2])) > 1 for row in rows)
+        return Likeness.SURE if has_words or has_chances else Likeness.SOME
     is_walled = {*rows[0], *(row[0] for row in rows)} == {"1"} and len(rows) > 2
     if is_walled or min(map(len, rows)) < 4:
         return Likeness.NONE
     has_fractions = any(re.search(r"[.,]0*[1-9]|/", cell) for cell in cells)
     could_be_table = has_fractions or (len(rows[0]) == 5 and mark != " ")
-    if could_be_table and any(_holds_chances(rows, column, mark) for column in (3, 4)):
+    if could_be_table and has_chances:
         return Likeness.SURE
     return Likeness.NONE if mark == " " else Likeness.SOME
 

@@ -197,7 +197,7 @@ def _table(file: dict[str, Any], about: About, text: str) -> World:
 
     state, action, following = ([str(row[key]) for row in rows] for key in _NAMES)
     terminal = list(map(str, _items(file, "terminal", "a name")))
-    # Where the terminal states are listed, any other dead end is a slip of the pen.
+    # Where the terminal states are listed, any other dead end is a typo.
     states = _numbered(state + (terminal if "terminal" in file else following))
     actions = _numbered([*map(str, _items(file, "actions", "a name")), *action])
     for index, name in enumerate(following):
