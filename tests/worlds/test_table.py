@@ -74,6 +74,10 @@ def test_names_with_commas_do_not_choose_the_decimal_mark(load):
     assert outcomes(world, "3,0", "up") == {("2,0", 0.5): 1}
 
 
+def test_names_that_are_also_headings_make_no_header(load):
+    assert outcomes(load("s,a,r,1,2\nr,a,s,1,3"), "s", "a") == {("r", 2): 1}
+
+
 def test_a_done_column_ends_the_episode(load):
     assert optimal(load("s,a,next,p,r,done\nx,y,x,1,3,True")) == approx({"x": 3})
 

@@ -117,7 +117,8 @@ def _columns(cells: list[str], headings: Mapping[str, str]) -> dict[str, int]:
     for field, names in headings.items():
         if found := [name for name in names.split() if name in words]:
             columns[field] = words.index(found[0])
-    return columns
+    is_data = len(columns) < 4 and any(map(NUMBER.fullmatch, cells))  # as in the row s,a,t,1,0
+    return {} if is_data else columns
 
 
 def headerless(text: str, fields_by_width: Mapping[int, tuple[str, ...]]) -> Layout | None:

@@ -47,7 +47,6 @@ def with_rewards(rows: Transitions, about: About, path: str) -> tuple[Transition
 
 def _layout(text: str) -> Layout:
     layout = find_header(text, {field: HEADINGS[field] for field in (*_KEYS, "reward")})
-    # One state may be called 's' or 'r'.
     if "reward" not in layout.columns or len(layout.columns) < 2:
         if found := headerless(text, _HEADERLESS):
             return found
