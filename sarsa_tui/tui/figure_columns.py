@@ -19,15 +19,17 @@ def figure_column(report: Report, figure: Figure, width: int = 7, **options: Any
         if reason := figure.why_missing(report, key):
             fits = len(reason.word) <= max(width, len(column.title))
             return reason.word if fits else numbers.MISSING, "dim"
-        text = figure.text(report, key)
-        if len(text) > width and figure.scale:
-            value = figure.of(report)[key]
-            text = (
-                numbers.small(value, width) if abs(value) < 0.01 else numbers.fit(value, width, 4)
-            )
-        return text, ink
+        return narrowed(figure, report, key, width), ink
 
     return column._replace(cell=cell)
+
+
+def narrowed(figure: Figure, report: Report, key: int, width: int) -> str:
+    """As the figure is declared to be written, or with fewer digits if that is too wide."""
+    text, value = figure.text(report, key), figure.of(report)[key]
+    if len(text) <= width or not figure.scale:
+        return text
+    return numbers.small(value, width) if abs(value) < 0.01 else numbers.fit(value, width, 4)
 
 
 def value_column(frame: Frame) -> Column:

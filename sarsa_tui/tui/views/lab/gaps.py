@@ -13,7 +13,7 @@ from sarsa_tui.analysis.verdicts import HOLDING, JUDGED, Verdict
 from sarsa_tui.arrays import Ints
 from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting
 from sarsa_tui.tui.drawing.columns import Column
-from sarsa_tui.tui.figure_columns import figure_column
+from sarsa_tui.tui.figure_columns import figure_column, narrowed
 from sarsa_tui.tui.labels import action_label, ranked_now, verdict_ink, verdict_span
 from sarsa_tui.tui.themes import Span
 from sarsa_tui.tui.widgets.table import Table
@@ -71,17 +71,11 @@ class GapTable(Table):
 
     def _compared(self, state: int) -> list[Span]:
         report = self.frame.report
-        dip, gap, verdict = _DIP.of(report)[state], _GAP.of(report)[state], report.verdicts[state]
-        texts = [numbers.small(it, 6) for it in (dip, gap)]
-        if texts[0] == texts[1] and 0.01 <= gap < 1000:
-            texts = [numbers.short(it) for it in (dip, gap)]
-        if verdict not in JUDGED or np.isnan(gap):
-            return [(f"{texts[0]}   {texts[1]:<6}", "dim")]
-        return [
-            texts[0],
-            (" < " if verdict.holds else " ≥ ", verdict_ink(verdict)),
-            f"{texts[1]:<6}",
-        ]
+        dip, gap = (narrowed(it, report, state, 6) for it in (_DIP, _GAP))
+        verdict = report.verdicts[state]
+        if verdict not in JUDGED or gap == numbers.MISSING:
+            return [(f"{dip}   {gap:<6}", "dim")]
+        return [dip, (" < " if verdict.holds else " ≥ ", verdict_ink(verdict)), f"{gap:<6}"]
 
     def _ranking(self, state: int, room: int) -> list[Span]:
         world, q = self.frame.world, self.frame.now.q
