@@ -83,8 +83,9 @@ def _draw_history(axes: Axes, report: Report, state: int) -> None:
     axes.set(xlabel="step", ylabel="Q, and ⟨Q⟩ ± σ")
     if len(shown) < world.action_counts[state]:
         axes.set_xlabel(f"step ({len(shown)} of {world.action_counts[state]:,} actions shown)")
-    axes.locator_params("x", nbins=5, integer=True)
-    axes.xaxis.set_major_formatter(lambda value, _: style.brief_count(value))
+    write = style.brief_count if span > run.steps / 10 else "{:,.0f}".format
+    axes.locator_params("x", nbins=5 if span > run.steps / 10 else 3, integer=True)
+    axes.xaxis.set_major_formatter(lambda value, _: write(value))
     style.legend_below(axes, keys)
 
 
@@ -109,7 +110,8 @@ def _draw_gaps(axes: Axes, report: Report, order: Ints) -> None:
     least_gap = gaps.min(where=shown & (gaps > 0), initial=sizes.max())
     # A logarithmic axis has no zero. The floor lies under every gap, so no point changes sides.
     floor = max(sizes.min(where=sizes > 0, initial=np.inf), least_gap / 100) / 1.5
-    ends = [floor / 1.4, sizes.max() * 2.5]
+    room = 1.3 * (sizes.max() / floor) ** 0.12  # for the words in the corners
+    ends = [floor / room, sizes.max() * room]
     gaps, dips = np.maximum(gaps, floor), np.maximum(dips, floor)
     axes.set(xscale="log", yscale="log", xlim=ends, ylim=ends, xlabel="gap", ylabel="fluctuation")
     axes.fill_between(ends, ends, ends[1], color="#f0f0f0", zorder=0)
