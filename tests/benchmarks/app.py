@@ -85,10 +85,10 @@ def _figures(world, folder):
         app.until(lambda _: True)
         app.press("+" * 10 + " ")
         app.until(lambda it: it.steps > 2e7)
-        first = len(app.paintings)
+        first = len(app.paintings) - 1
         time.sleep(SECONDS)
         shown = app.paintings[first:]
-        frames = len({it.steps for it in shown})
+        frames = len({it.steps for it in shown}) - 1 or 1
         yield "frames a second", frames / SECONDS, "≥ 25"
         yield "million steps a second", (shown[-1].steps - shown[0].steps) / SECONDS / 1e6, ""
         yield "ms of the screen's thread a frame", 1e3 * (shown[-1].cpu - shown[0].cpu) / frames, ""

@@ -18,14 +18,15 @@ SIZES = [(20, 5), (40, 12), (63, 15), (80, 24), (100, 13), (140, 40), (230, 60)]
 WORLDS = ["slippery-4x3", "max-bias", "cliff", "jumps-5x5", "two-fixed-points", "windy-king"]
 BOUND = [*KEYS.values(), *(it.BINDINGS for it in (*VIEWS.values(), *MODES.values()))]
 # Without a slash or a tilde, no key can write outside the current folder.
-ANY = sorted({key for group in BOUND for it in group for key in it.key.split(",")} - {"q", "/"})
+ANY = sorted({key for group in BOUND for it in group for key in it.key.split(",")} - {"/", "slash"})
 ANY = [*(it.replace("comma", ",") for it in ANY), *["escape"] * 9, *["enter"] * 5, "y", "7", ":"]
 
 
 async def mash(seed, presses, keys=ANY):
     chance = random.Random(seed)
-    async with opened(WORLDS[seed % len(WORLDS)], limit=keys is ANY) as user:
+    async with opened(WORLDS[seed % len(WORLDS)], limit=seed % 5 == 4) as user:
         app = user.app
+        app.exit = lambda: None  # so only a crash ends it
         while presses > 0:
             presses -= (burst := chance.randrange(1, 40))
             for key in chance.choices(keys, k=burst):
