@@ -69,6 +69,17 @@ def other_changes(frame: Frame) -> list[tuple[int, float]]:
     return sorted(changes, key=lambda it: -abs(it[1]))
 
 
+def has_limit(frame: Frame, state: int) -> bool:
+    """Close to a state's limit, this run and those that measured it can differ. The verdict wins."""
+    if not (frame.limit and frame.limit.steps):
+        return False
+    bounds, verdict, eta = frame.limit.of(state), frame.report.verdicts[state], frame.settings.eta
+    edge = None if bounds.is_range else bounds.stable_below
+    if verdict is Verdict.UNSTABLE:
+        return eta > (edge or bounds.stable_to)
+    return not verdict.holds or eta < (edge or bounds.unstable_from)
+
+
 def has_statistics(frame: Frame) -> bool:
     """Averages over fewer steps say nothing, so the screen leaves them out."""
     return frame.report.run.steps >= min(max(100 * frame.world.n_pairs, 1000), 100_000)

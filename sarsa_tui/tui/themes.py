@@ -96,6 +96,7 @@ def style(ink: str, shade: str, light: bool) -> Style:
     """For a Line API widget. The ink's own shade, if it has one, wins."""
     ink, _, own_shade = ink.partition(" on ")
     (name, *attributes), (shade, *is_alternate) = ink.split(), (own_shade or shade).split()
+    shade = "plain" if "reverse" in attributes else shade  # it becomes the colour of the text
     colour, paper = _INKS[name][light], Color.parse(_SHADES[shade][light])
     paper = paper.darken(0.06) if is_alternate else paper
     return Style.parse(f"{' '.join(attributes)} {colour} on {paper.hex}")

@@ -98,7 +98,7 @@ class Table(Pane):
         self.action_move(by * max(self.size.height - 1, 1))
 
     def _row_of(self, key: int | None) -> int | None:
-        rows = np.flatnonzero(self._keys == key) if key is not None else ()
+        rows = np.flatnonzero(self._keys == (-1 if key is None else key))
         return int(rows[0]) if len(rows) else None
 
 

@@ -14,7 +14,7 @@ from sarsa_tui.arrays import Ints
 from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting
 from sarsa_tui.tui.drawing.columns import Column
 from sarsa_tui.tui.figure_columns import figure_column, narrowed
-from sarsa_tui.tui.labels import action_label, ranked_now, verdict_ink, verdict_span
+from sarsa_tui.tui.labels import action_label, has_limit, ranked_now, verdict_ink, verdict_span
 from sarsa_tui.tui.themes import Span
 from sarsa_tui.tui.widgets.table import Table
 
@@ -49,7 +49,7 @@ class GapTable(Table):
         return super().explain(x, y)
 
     def _columns_for(self, room: int) -> list[Column]:
-        world, report, limit = self.frame.world, self.frame.report, self.frame.limit
+        world, report = self.frame.world, self.frame.report
 
         def name(state: int) -> Span:
             emphasis = " bold underline" if state == self.selection.state else ""
@@ -65,8 +65,8 @@ class GapTable(Table):
             figure_column(report, STATE_FIGURES["off_share"], 6, drop=4),
             figure_column(report, STATE_FIGURES["flip_cost"], drop=6),
         ]
-        if limit:
-            columns.append(Column("η limit", lambda it: limit.of(it).brief, 0, 3, help=_LIMIT_HELP))
+        if self.frame.limit:
+            columns.append(Column("η limit", self._limit, drop=3, help=_LIMIT_HELP))
         return columns
 
     def _compared(self, state: int) -> list[Span]:
@@ -84,6 +84,10 @@ class GapTable(Table):
         for above, pair in pairwise(ranked):
             spans.append((("=" if q[above] == q[pair] else " ") + action_label(world, pair), "dim"))
         return spans
+
+    def _limit(self, state: int) -> str:
+        limit = self.frame.limit
+        return limit.of(state).brief if limit and has_limit(self.frame, state) else numbers.MISSING
 
     def _verdict(self, state: int) -> Span:
         report = self.frame.report

@@ -32,7 +32,9 @@ def lay_out(world: World, has_statistics: bool, size: Size, needs_plot: bool) ->
         left_width = _early_world_width(world, Size(width, tallest))
     actions = min(int(world.action_counts.max()), 6 if has_statistics else 10)
     state = actions + (12 if has_statistics and body > 32 else 8)
-    gaps = min(world.n_states + 3, max(body - state, body * 5 // 7)) if has_statistics else 0
+    gaps = (
+        min(world.n_states + 3, max(body - state, min(body * 5 // 7, 12))) if has_statistics else 0
+    )
     left = _share(size_needed(world, Size(left_width, tallest)).height, body)
     right = _share(state, body - gaps) if left_width < width else (0, 0)
     names = "world", "left-plot", "gaps", "state", "right-plot", "scale", "update"

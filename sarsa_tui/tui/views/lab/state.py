@@ -9,6 +9,7 @@ from sarsa_tui.tui.figure_columns import figure_column, value_column
 from sarsa_tui.tui.labels import (
     action_ink,
     action_label,
+    has_limit,
     has_statistics,
     outcomes_by_chance,
     ranked_now,
@@ -35,7 +36,7 @@ class StatePane(Table, can_focus=False):
             comparison = [(sentences.compare_gap(frame.report, state), f"{ink} bold")]
             why = sentences.explain_verdict(frame.report, state)
             lines = [(line, ink) for line in wrap(why, canvas.width)]
-            if frame.limit and frame.limit.steps:
+            if frame.limit and has_limit(frame, state):
                 more = wrap(frame.limit.sentence_for(state), canvas.width)
                 lines += more if len(lines) + len(more) <= canvas.height else []
         self.set_titles(title, comparison)

@@ -69,13 +69,10 @@ class StateCell(NamedTuple):
         scene, figure, y = self.scene, self.scene.colouring.figure, (cell.height - 1) // 2
         pair = next((it for it in scene.inks if it in pairs), self.greedy)
         mark, mark_ink = self._mark()
-        # One ink for all of a tiny cell makes a large grid much quicker to draw.
-        arrow, ink = self._arrow(
-            pair, "strong bold" if cell.height > 1 else scene.look(self.state).ink
-        )
-        sign = "S" if self.tile.start else self._bonus() or self._visit()
-        space = " " if cell.width >= 5 else ""
-        before = (sign or " ") + space, "accent bold" if sign == self._visit() != "" else ink
+        arrow, ink = self._arrow(pair, "strong bold" if cell.height > 1 else "text")
+        fixed = "" if self.state == scene.agent else "S" if self.tile.start else self._bonus()
+        sign, space = fixed or self._visit(), " " if cell.width >= 5 else ""
+        before = (sign or " ") + space, "accent bold" if sign and not fixed else "text"
         after = space + (mark[: 1 + (cell.width > 5)] or " "), mark_ink
         if cell.width > 2:
             cell.centre(y, before, (arrow, ink), after)
@@ -98,13 +95,13 @@ class StateCell(NamedTuple):
     def _value(self, pair: int, room: int) -> tuple[str, str]:
         value = self.scene.table[pair]
         ink = "strong bold" if pair == self.greedy else "text" if value else "dim"
-        decimals = 3 if room >= 6 or abs(value) < 0.01 else 2
+        decimals = 3 if room >= 6 or abs(value) < 0.01 or pair in self.scene.inks else 2
         text = numbers.fit(value, min(room, 7), decimals) if value else "0"
         return text, self.scene.inks.get(pair, ink)
 
     def _mark(self) -> tuple[str, str]:
         if self.preferred < 0:
-            return self.scene.mark(self.state)
+            return self.scene.mark(self.state), "text"
         return action_label(self.scene.world, self.preferred), EXACT_INK
 
     def _visit(self) -> str:

@@ -16,7 +16,6 @@ from sarsa_tui.tui.themes import HEAT_LEVELS, Span
 
 class Look(NamedTuple):
     mark: str  # says the same as the shade, for those who see no colour
-    ink: str
     shade: str
 
 
@@ -27,18 +26,15 @@ class Colouring(NamedTuple):
     legends: list[list[Span]]  # from the longest to the shortest
 
 
-_VERDICT_LOOKS = [
-    Look(*((MARKS[it], verdict_ink(it)) if it in JUDGED else ("", "text")), verdict_ink(it))
-    for it in Verdict
-]
-_HEAT_LOOKS = [Look(mark, "text", f"heat{level}") for level, mark in enumerate("⡀⣀⣄⣤⣶⣿")]
+_VERDICT_LOOKS = [Look(MARKS[it] if it in JUDGED else "", verdict_ink(it)) for it in Verdict]
+_HEAT_LOOKS = [Look(mark, f"heat{level}") for level, mark in enumerate("⡀⣀⣄⣤⣶⣿")]
 
 
 @lru_cache(maxsize=2)  # a comparison has two reports
 def colour_states(report: Report, key: str | None) -> Colouring:
     """Without a key, all states look alike."""
     if key is None:
-        return Colouring(None, 0 * report.verdicts.verdict, [Look("", "text", "none")], [[]])
+        return Colouring(None, 0 * report.verdicts.verdict, [Look("", "none")], [[]])
     figure = STATE_FIGURES[key]
     if figure.scale is None:
         return Colouring(None, report.verdicts.verdict, _VERDICT_LOOKS, verdict_legends(report))
@@ -51,7 +47,7 @@ def colour_states(report: Report, key: str | None) -> Colouring:
     swatches = [(f"{look.mark} ", f"text on {look.shade}") for look in _HEAT_LOOKS]
     legend: list[Span] = [f"{figure.format(low)} ", *swatches, f" {figure.format(high)}"]
     legends = [[*legend, (" log scale", "dim")], legend] if is_log else [legend]
-    looks = [*_HEAT_LOOKS, Look("", "dim", "unvisited")]
+    looks = [*_HEAT_LOOKS, Look("", "unvisited")]
     return Colouring(figure, levels, looks, legends if len(usable) else [[]])
 
 

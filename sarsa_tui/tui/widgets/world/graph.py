@@ -20,6 +20,8 @@ from sarsa_tui.worlds.world import World
 _NARROWEST = 11  # from a card to the next
 _MOST_CURVES = 24  # with more actions than this, only the greedy and the selected ones have any
 
+Label = tuple[int, int, str, str]  # the column of its middle, its row, its text and its ink
+
 
 def graph_size(world: World, width: int) -> Size:
     """The size at which a graph of at most this width looks best."""
@@ -59,14 +61,14 @@ class GraphDrawing:
         is_agent, is_end = state == scene.agent, state >= world.n_states
         ink = "accent" if is_agent else "strong" if state == scene.selection.state else "dim"
         top, middle, bottom = ("╭─╮", "│ │", "╰─╯") if ink == "dim" else ("┏━┓", "┃ ┃", "┗━┛")
-        for y, (left, fill, right) in enumerate([top, *[middle] * (card.height - 2), bottom]):
-            card.write(0, y, left + fill * (card.width - 2) + right, ink)
-        mark, mark_ink = ("", "dim") if is_end else scene.mark(state)
+        for y, row in enumerate([top, *[middle] * (card.height - 2), bottom]):
+            card.write(0, y, row[0] + row[1] * (card.width - 2) + row[2], ink)
+        mark = "" if is_end else scene.mark(state)
         name = shorten(
             ("● " if is_agent else "") + world.state_names[state], card.width - 4 - len(mark)
         )
         ink = AGENT_INK if is_agent or state in scene.route else "strong bold"
-        card.centre(0, (f" {name} ", ink), (mark, mark_ink))
+        card.centre(0, (f" {name} ", ink), (mark, "strong bold"))
         if is_end:
             card.centre(1, ("end", "dim"))
         if tag := scene.tag(state, card.width - 2):
@@ -90,7 +92,7 @@ class GraphDrawing:
             inside.write(0, y, name, ink)
             inside.right(y, (text, scene.inks.get(pair, "strong bold" if emphasis else "text")))
 
-    def _draw_curves(self, states: list[int], greedy: list[int]) -> list[tuple[int, int, str, str]]:
+    def _draw_curves(self, states: list[int], greedy: list[int]) -> list[Label]:
         """To each action's likely outcomes, and also to the selected action's rare ones.
 
         Returns what is written on top: arrowheads, and the selected action's chances and rewards.
@@ -98,7 +100,7 @@ class GraphDrawing:
         world, selected = self.world, self.scene.selection.pair
         pairs = [pair for it in states for pair in range(*world.first_pair[it : it + 2])]
         others = [it for it in pairs if it not in greedy] if len(pairs) <= _MOST_CURVES else []
-        dots, heads, labels = Dots(self.canvas), [], []
+        dots, heads, labels = Dots(self.canvas), list[Label](), list[Label]()
         for pair in [*(it for it in (*others, *greedy) if it not in (-1, selected)), selected]:
             ink, is_main = action_ink(world, pair), pair == selected or pair in greedy
             for place, outcome in enumerate(outcomes_by_chance(world, pair)[:4]):

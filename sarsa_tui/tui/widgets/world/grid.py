@@ -133,8 +133,8 @@ class GridDrawing:
             self.canvas.write(cell.x - 1, y, ring[3], ink)
             self.canvas.write(cell.right, y, ring[4], ink)
         if cell and self.layout.gap.height:
-            for y, (left, edge, right) in ((cell.y - 1, ring[:3]), (cell.bottom, ring[5:])):
-                self.canvas.write(cell.x - 1, y, left + edge * cell.width + right, ink)
+            for y, edge in ((cell.y - 1, ring[:3]), (cell.bottom, ring[5:])):
+                self.canvas.write(cell.x - 1, y, edge[0] + edge[1] * cell.width + edge[2], ink)
 
     def _draw_margins(self, selected_row: int, selected_column: int) -> None:
         canvas, (pitch, gap, margin, _), origin = self.canvas, self.layout, self.origin

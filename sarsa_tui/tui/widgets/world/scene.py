@@ -47,10 +47,10 @@ class Scene:
     def look(self, state: int) -> Look:
         return self.colouring.looks[self.colouring.levels[state]]
 
-    def mark(self, state: int) -> tuple[str, str]:
-        mark, ink, _ = self.look(state)
+    def mark(self, state: int) -> str:
+        mark = self.look(state).mark
         is_wrong = not self.colouring.figure and is_misranked(self.frame.report, state)
-        return f"{mark}≠" if is_wrong and mark else mark, ink
+        return f"{mark}≠" if is_wrong and mark else mark
 
     def greedy(self, states: Ints) -> Ints:
         """Each one's pair with the highest value, or −1 if several share it."""
