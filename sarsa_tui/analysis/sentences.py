@@ -33,6 +33,10 @@ _WAITS = {
 
 
 def describe_settings(settings: Settings) -> list[str]:
+    return list(settings_by_name(settings).values())
+
+
+def settings_by_name(settings: Settings) -> dict[str, str]:
     """η, the policy's parameter and γ, and whatever else is unusual about rule and policy."""
 
     def named(name: str, digits: int) -> str:
@@ -43,12 +47,12 @@ def describe_settings(settings: Settings) -> list[str]:
         return f"{DECLARATIONS[name].label} {short(value, digits)}{'↘' if decays else ''}"
 
     parameter, *others = settings.behaviour.parameters
-    parts = [named("eta", 3), named(parameter, 4), named("gamma", 6)]
+    parts = {"eta": named("eta", 3), parameter: named(parameter, 4), "gamma": named("gamma", 6)}
     if settings.algorithm != _USUAL.algorithm:
-        parts.append(settings.rule.title)
-    parts += [named(name, 4) for name in settings.rule.parameters]
+        parts["algorithm"] = settings.rule.title
     unusual = [name for name in others if getattr(settings, name) != getattr(_USUAL, name)]
-    return parts + [named(name, 4) for name in unusual if not name.endswith("_decay")]
+    names = [*settings.rule.parameters, *(it for it in unusual if not it.endswith("_decay"))]
+    return parts | {name: named(name, 4) for name in names}
 
 
 def describe_progress(report: Report) -> str:

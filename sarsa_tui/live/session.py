@@ -126,8 +126,8 @@ class Session:
     @property
     def is_idle(self) -> bool:
         """No further frame will come unless a job is submitted."""
-        is_solving = any(it.worker.busy for it in (*self._solvers, self.limits, self._publisher))
-        return not (is_solving or self.goal or self._jobs.unfinished_tasks)
+        workers = [self.limits.worker, self._publisher.worker, *(it.worker for it in self._solvers)]
+        return not (any(it.busy for it in workers) or self.goal or self._jobs.unfinished_tasks)
 
     def start(self) -> None:
         self.refresh()
@@ -136,7 +136,8 @@ class Session:
     def close(self) -> None:
         self._open = False
         self.refresh()
-        for solver in (*self._solvers, self.limits):
+        self.limits.request.cancel()
+        for solver in self._solvers:
             solver.request.cancel()
 
     def cancel(self) -> bool:

@@ -34,6 +34,7 @@ class Dialog(ModalScreen[None]):
     BINDINGS = [("escape", "close")]
     box_class: type[Widget] = Container
     heading = ""
+    first = ""  # the name of the field that gets the focus
     keys = "enter accepts · esc cancels"
 
     def content(self) -> ComposeResult:
@@ -47,7 +48,9 @@ class Dialog(ModalScreen[None]):
             yield Static(classes="problem")
 
     def on_mount(self) -> None:
-        self.set_focus(next(iter(self.focus_chain), None))  # at once, for keys typed ahead
+        """The focus is set at once, for keys that are typed ahead."""
+        named = [it for it in self.focus_chain if it.name == self.first]
+        self.set_focus(next(iter(named or self.focus_chain), None))
 
     def action_close(self) -> None:
         if self.is_active:
@@ -140,18 +143,23 @@ class Search(Dialog, Generic[Item]):
 class Reading(Dialog):
     """Only text, which the arrows scroll."""
 
+    BINDINGS = [("q,i,question_mark,enter", "close")]
     box_class = VerticalScroll
+    keys = "esc closes"
+
+    def __init__(self, heading: str, parts: Iterable[Widget]) -> None:
+        super().__init__()
+        self.heading, self._parts = heading, parts
+
+    def content(self) -> ComposeResult:
+        yield from self._parts
 
 
 class Prompt(Dialog):
     """Asks for one line of text."""
 
     def __init__(
-        self,
-        heading: str,
-        explanation: str,
-        value: str,
-        accept: Callable[[str], Afterwards],
+        self, heading: str, explanation: str, value: str, accept: Callable[[str], Afterwards]
     ) -> None:
         super().__init__()
         self.heading, self._explanation, self._accept = heading, explanation, accept
@@ -198,7 +206,6 @@ class Form(Dialog):
     ) -> None:
         super().__init__()
         self.heading, self._fields, self._accept = heading, fields, accept
-        self.first = next(iter(fields))  # the field that has the focus at first
         self._inputs = {name: field.input(name) for name, field in fields.items()}
         self._words = Static(classes="words", markup=False)
 
@@ -209,10 +216,6 @@ class Form(Dialog):
                 yield self._inputs[name]
                 yield Label(field.aside, classes="aside", markup=False)
         yield self._words
-
-    def on_mount(self, event: events.Mount) -> None:
-        event.prevent_default()
-        self.set_focus(self._inputs[self.first])
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         field = self._fields[event.widget.name or self.first]

@@ -76,7 +76,7 @@ def until_judged(session: Session, state: int | None = None) -> None:
             return True
         if state is not None:
             return report.verdicts[state] in JUDGED
-        return report.verdicts.among(*JUDGED).any() and report.steps_to_verdict() == 0
+        return bool(report.verdicts.among(*JUDGED).any()) and report.steps_to_verdict() == 0
 
     def announce(_: Session) -> str:
         report = session.frame.report
@@ -142,7 +142,8 @@ def end_replay(session: Session) -> None:
 
 def reset(session: Session) -> str | None:
     if session.playback:
-        return replay(session, session.playback.file)
+        replay(session, session.playback.file)
+        return None
     session.restart(session.run.world, session.run.settings)
     return "Reset. u brings the run back." if session.earlier_runs else "Reset."
 

@@ -4,16 +4,16 @@ import math
 
 from textual import events
 
+from sarsa_tui.analysis.sentences import settings_by_name
 from sarsa_tui.live.frame import Status
-from sarsa_tui.numbers import count, short
-from sarsa_tui.settings import DECLARATIONS, Settings
+from sarsa_tui.numbers import count
+from sarsa_tui.settings import DECLARATIONS
 from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting, shorten, span_width
 from sarsa_tui.tui.messages import Do
 from sarsa_tui.tui.themes import Span
 from sarsa_tui.tui.widgets.pane import Pane
 
 _SHORTEST_TITLE = 10
-_USUAL = Settings()
 
 
 class Header(Pane, can_focus=False):
@@ -22,7 +22,7 @@ class Header(Pane, can_focus=False):
 
     def draw(self, canvas: Canvas) -> None:
         frame, run = self.frame, self.frame.report.run
-        settings = _describe(run.settings_now)
+        settings = {"algorithm": run.settings.rule.title} | settings_by_name(run.settings_now)
         room = canvas.width - sum(len(text) + 2 for text in settings.values()) - 2
         steps: list[Span] = [("  step ", "dim"), count(frame.now.steps)]
         episodes: list[Span] = [("  episode ", "dim"), count(frame.now.episodes + 1)]
@@ -44,20 +44,6 @@ class Header(Pane, can_focus=False):
     def on_click(self, event: events.Click) -> None:
         if name := self._settings_at.get(event.x):
             self.post_message(Do("settings", name))
-
-
-def _describe(settings: Settings) -> dict[str, str]:
-    """The rule, the main numbers, and whatever else of the rule's and the policy's is unusual."""
-    texts = {"algorithm": settings.rule.title}
-    own = (*settings.behaviour.parameters, *settings.rule.parameters)
-    for name in ("eta", settings.behaviour.parameter, "gamma", *own):
-        value, label = getattr(settings, name), DECLARATIONS[name].label
-        is_main = name not in own[1:] or name in settings.rule.parameters[:1]
-        if not name.endswith("_decay") and (is_main or value != getattr(_USUAL, name)):
-            decay = "↘" if getattr(settings, f"{name}_decay", 0) else ""
-            shown = value if isinstance(value, str) else short(value, 6 if name == "gamma" else 3)
-            texts[name] = f"{label} {shown}{decay}"
-    return texts
 
 
 def _speed(status: Status) -> Span:

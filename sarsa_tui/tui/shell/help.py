@@ -1,16 +1,19 @@
-"""The help: the first keys, what the marks and figures mean, and then every key."""
+"""The help, which begins with the first keys, and the page about the world."""
 
 from collections.abc import Iterable, Sequence
 
 from rich.table import Table
 from rich.text import Text
-from textual.app import ComposeResult
 from textual.widgets import Static
 
 from sarsa_tui.analysis.figures import PAIR_FIGURES, STATE_FIGURES
+from sarsa_tui.analysis.sentences import theory_notes
+from sarsa_tui.live.describe import describe
+from sarsa_tui.live.frame import Frame
 from sarsa_tui.tui.dialogs import Reading
 from sarsa_tui.tui.messages import Do
 from sarsa_tui.tui.shell.keys import all_keys
+from sarsa_tui.tui.themes import content
 
 _FIRST_KEYS = {
     "space": "Learn, faster and faster. Space again pauses.",
@@ -40,38 +43,41 @@ _TERMS = {
 
 class Help(Reading):
     DEFAULT_CSS = "Help .heading { margin-top: 1; text-style: bold; color: $ink-accent; }"
-    BINDINGS = [("question_mark,q", "close"), ("T", "tour")]
-    heading = "Help"
+    BINDINGS = [("T", "tour")]
     keys = "↓ every key and figure · T tour · esc closes"
 
     def __init__(self, current: Sequence[str]) -> None:
         """`current` names the groups of keys that belong to the open view and modes."""
-        super().__init__()
-        self._current = current
-
-    def content(self) -> ComposeResult:
         keys = all_keys()
         figures = (*STATE_FIGURES.values(), *PAIR_FIGURES.values())
-        sections = {
-            "Start here": _glossary(_FIRST_KEYS.items()),
-            "Marks": _glossary(_MARKS.items()),
-        }
-        for heading in [*self._current, *keys]:
-            if heading in keys:
-                sections[heading] = _glossary(keys[heading])
-        sections["Terms"] = _glossary(_TERMS.items())
-        sections["Figures"] = _glossary(dict.fromkeys((it.label, it.help) for it in figures))
-        for heading, table in sections.items():
-            yield Static(heading, classes="heading")
-            yield Static(table)
+        sections = {"Start here": _FIRST_KEYS, "Marks": _MARKS}
+        sections |= {it: dict(keys[it]) for it in (*current, *keys) if it in keys}
+        sections["Terms"] = _TERMS
+        parts = []
+        for heading, entries in sections.items():
+            parts += [Static(heading, classes="heading"), _glossary(entries.items())]
+        meanings = dict.fromkeys((it.label, it.help) for it in figures)
+        super().__init__(
+            "Help", [*parts, Static("Figures", classes="heading"), _glossary(meanings)]
+        )
 
     def action_tour(self) -> None:
         self.attempt(lambda: Do("mode", "Tour"))
 
 
-def _glossary(entries: Iterable[tuple[str, str]]) -> Table:
+def _glossary(entries: Iterable[tuple[str, str]]) -> Static:
     table = Table.grid(padding=(0, 2))
     table.add_column(style="bold", width=12)
     for term, meaning in entries:
         table.add_row(Text(term), Text(meaning))
-    return table
+    return Static(table)
+
+
+def about(frame: Frame) -> Reading:
+    """Where the world came from, what was assumed, and what is known of it."""
+    title, *lines = describe(frame.world, frame.settings)
+    notes = [frame.limit.sentence] if frame.limit else []
+    text = "\n\n".join(["\n".join(lines).rstrip(), *notes, *theory_notes(frame.report)])
+    file = f"\n\n{frame.world.about.file}".rstrip()
+    page = Static(content((f"{title}\n", "strong bold"), text, (file, "dim")))
+    return Reading("About this world", [page])

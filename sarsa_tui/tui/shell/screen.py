@@ -134,12 +134,13 @@ class MainScreen(Stage, inherit_bindings=False):
         self.app.push_screen(form)
 
     def action_edit_side(self, side: int) -> None:
-        def apply(changes: dict[str, str]) -> None:
-            comparison.set_side(side, settings.changed(changes))
-
         comparison = self.comparison
         assert comparison
         heading, settings = f"Side {'AB'[side]} (both start again)", comparison.sides[side]
+
+        def apply(changes: dict[str, str]) -> None:
+            comparison.set_side(side, settings.changed(changes))
+
         self.app.push_screen(forms.settings_form(heading, self.frame.world, settings, apply))
 
     def action_open(self) -> None:
@@ -148,9 +149,9 @@ class MainScreen(Stage, inherit_bindings=False):
         self.app.push_screen(Open())
 
     def action_about(self) -> None:
-        from sarsa_tui.tui.shell.about import About
+        from sarsa_tui.tui.shell.help import about
 
-        self.app.push_screen(About(self.session.frame))
+        self.app.push_screen(about(self.session.frame))
 
     def action_save(self, world_first: bool = False) -> None:
         from sarsa_tui.tui.shell.exports import save_dialog
