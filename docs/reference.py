@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sarsa_tui.analysis.figures import PAIR_FIGURES, STATE_FIGURES
 from sarsa_tui.numbers import typed
-from sarsa_tui.settings import DECLARATIONS, Settings
+from sarsa_tui.settings import DECLARATIONS, Settings, flags_of
 from sarsa_tui.tui.shell.keys import all_keys
 from sarsa_tui.worlds.options import READING
 
@@ -19,7 +19,7 @@ def table(heading: str, header: Sequence[str], rows: Iterable[Sequence[str]]) ->
 
 
 def option(name: str) -> str:
-    return "`--lambda`" if name == "lam" else f"`--{name.replace('_', '-')}`"
+    return f"`{flags_of(name)[0]}`"
 
 
 def text() -> str:

@@ -251,13 +251,3 @@ STATE_FIGURES = {figure.key: figure for figure in _STATE_FIGURES}
 PAIR_FIGURES = {figure.key: figure for figure in _PAIR_FIGURES}
 # The state figures that are worth colouring or sorting by.
 COLOURINGS = ("verdict", "value", "lead", "dip", "off_share", "flip_cost", "visits", "distance")
-
-
-def reference_table() -> str:
-    """Markdown for the manual."""
-    lines = []
-    for heading, figures in (("Of a state", _STATE_FIGURES), ("Of an action", _PAIR_FIGURES)):
-        lines += [f"| {heading} | Key | Meaning |", "|---|---|---|"]
-        lines += [f"| {it.label} | `{it.key}` | {it.help} |" for it in figures]
-        lines.append("")
-    return "\n".join(lines)

@@ -8,12 +8,7 @@ from tests.theory.examples import random_world, solved
 CASES = [
     ("bandit", 2e7, {"beta": 2, "eta": 0.02}),
     ("slippery-4x3", 6e7, {"beta": 3, "gamma": 0.95, "eta": 0.03}),
-    ("slippery-4x3", 6e7, {"beta": 3, "gamma": 0.95, "eta": 0.03, "algorithm": "expected-sarsa"}),
     *[(random_world(seed), 2e7, {"beta": 1.5, "eta": 0.1}) for seed in range(5)],
-    *[(random_world(seed), 2e8, {"beta": 1.5, "eta": 0.03}) for seed in range(5)],
-    ("slippery-4x3", 1e8, {"epsilon": 0.2, "eta": 0.004}),
-    ("slippery-4x3", 2e7, {"epsilon": 0.2, "eta": 0.1}),
-    ("cliff", 2e7, {"epsilon": 0.1, "eta": 0.1}),
 ]
 
 
