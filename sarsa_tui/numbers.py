@@ -16,7 +16,7 @@ def short(value: float, digits: int = 3) -> str:
 
 
 def fit(value: float, width: int, decimals: int = 3) -> str:
-    """As many of these decimals as fit the width. It never clips: it rounds, or gives up."""
+    """As many of these decimals as fit the width. If even a power of ten is too wide, ###."""
     if not math.isfinite(value):
         return _not_finite(value)
     for places in range(decimals, -1, -1):
@@ -90,26 +90,13 @@ def rough_count(value: float) -> str:
 
 
 def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}" + "s" * (number != 1)
+    return f"1 {thing}" if number == 1 else f"{number:,} {thing}s"
 
 
 def percent(share: float) -> str:
     if not math.isfinite(share):
         return MISSING
     return "<0.1 %" if 0 < share < 0.001 else f"{short(100 * share, 3 if share > 0.99 else 2)} %"
-
-
-def margin(value: float) -> str:
-    """Cut rather than rounded, so that 2.96 does not read as the 3 that is wanted."""
-    if not math.isfinite(value):
-        return _not_finite(value)
-    return (
-        ">999"
-        if value > 999
-        else f"{value:.0f}"
-        if value >= 10
-        else f"{math.floor(value * 10) / 10:.1f}"
-    )
 
 
 def _not_finite(value: float) -> str:

@@ -10,6 +10,7 @@ from sarsa_tui import InputError, Settings, numbers
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        (numbers.apart(0.04624, 0.04616), "0.04624"),
         (numbers.fit(0.712, 3, 2), ".71"),
         (numbers.fit(-0.712, 3, 2), "−.7"),
         (numbers.fit(-120.7, 4), "−121"),
@@ -19,8 +20,6 @@ from sarsa_tui import InputError, Settings, numbers
         (numbers.small(0.000012), "1.2e−5"),
         (numbers.count(999_999), "1.00 M"),
         (numbers.count(12_400), "12.4 k"),
-        (numbers.margin(2.96), "2.9"),
-        (numbers.margin(3.0), "3.0"),
         (numbers.percent(0.073), "7.3 %"),
         (numbers.percent(0.996), "99.6 %"),
         (numbers.short(math.nan), "–"),

@@ -35,17 +35,19 @@ def cost_noise(run: Run, visits: Ints, solution: Solution) -> float:
 
 
 def _losses(run: Run, solution: Solution) -> Floats:
+    """V° − Q°, for each pair."""
     world, settings, q = run.world, run.settings_now, solution.q
     chances = settings.behaviour.probabilities(world, settings, np.nan_to_num(q))
     return world.to_pairs(world.state_sum(chances * q)) - q
 
 
 def _total(counts: Floats | Ints, amounts: Floats) -> Floats:
-    """A pair that was never counted may lack a value."""
-    return counts * np.where(counts > 0, amounts, 0)
+    """counts·amounts, and 0 for a pair without counts, whose amount may be nan."""
+    return np.multiply(counts, amounts, out=np.zeros(len(counts)), where=counts > 0)
 
 
 def _units(run: Run) -> float:
+    """The window's episodes, or its steps in a world without episodes; nan if there are none."""
     first = run.window.blocks[0]
     units = run.episodes - first.episodes_before if run.has_episodes else run.steps - first.start
     return units or np.nan

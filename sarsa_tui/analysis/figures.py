@@ -15,7 +15,7 @@ from sarsa_tui.analysis.withheld import Withheld
 from sarsa_tui.arrays import Ints
 from sarsa_tui.numbers import MISSING, count, percent, small
 
-# A Report, or for a figure that is not measured also an Exact. Both are built on this module.
+# A Report, or for a figure that is not measured also an Exact. Both import this module.
 AnyReport = Any
 
 
@@ -138,7 +138,7 @@ _STATE_FIGURES = (
         lambda r: r.steps_to_verdicts, numbers.rough_count),
     _visited("margin", "margin",
         "The best action's smallest lead over another, in standard deviations of that lead.",
-        lambda r: r.gaps.margin, numbers.margin),
+        lambda r: r.gaps.margin),
     _word("rival", "rival",
         "The action that sets the margin. A noisy third action often beats the second to it.",
         lambda r: r.action_names(r.gaps.rival), needs_visits=True),
@@ -183,7 +183,7 @@ _STATE_FIGURES = (
         lambda r: r.solution and r.solution.gap),
     _exact("predicted_margin", "predicted margin",
         "The margin that theory gives if no ranking flips.",
-        lambda r: r.prediction and r.prediction.margin, numbers.margin),
+        lambda r: r.prediction and r.prediction.margin),
     _word("predicted_rival", "predicted rival",
         "The action that sets the predicted margin.",
         lambda r: r.prediction and r.action_names(r.prediction.rival), measured=False),

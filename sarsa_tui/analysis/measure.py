@@ -43,39 +43,39 @@ def measure(run: Run) -> Measured:
     samples = np.array([block.samples[0] for block in blocks])
     lengths = samples * np.array([block.stride for block in blocks])
     weights = lengths / lengths.sum() if blocks else np.ones(1)
-    origin = blocks[-1].tables[0] if blocks else run.q.copy()
+    base = blocks[-1].tables[0] if blocks else run.q.copy()
 
     def averages(column: int) -> Floats:
         rows = [block.moments[:, column] / block.samples[0] for block in blocks]
         return np.array(rows) if rows else np.zeros((1, world.n_pairs))
 
-    # Everything counts from one table, so that a tiny σ survives beside a huge Q.
+    # Values are taken relative to one table, so that a tiny σ survives beside a huge Q.
     offsets = averages(layout.OFFSET)
-    means = offsets + np.array([block.tables[0] - origin for block in blocks] or 0.0)
+    means = offsets + np.array([block.tables[0] - base for block in blocks] or 0.0)
     within = np.maximum(averages(layout.OFFSET_SQUARED) - offsets**2, 0)
     mean = weights @ means
     deviations = means - mean
-    best = world.best_pair(origin + mean)
+    best = world.best_pair(base + mean)
     best_of_pair = world.to_pairs(best)
     lead_within = _lead_variance(
         world, blocks, weights, best, offsets, averages(layout.LEAD_SQUARED), weights @ within
     )
     lead_between = weights @ (deviations[:, best_of_pair] - deviations) ** 2
     # Even without noise, a value stalls where rounding swallows its updates.
-    stall = 4 * np.spacing(np.abs(origin)) / run.settings.eta
+    stall = 4 * np.spacing(np.abs(base)) / run.settings.eta
     return Measured(
         steps=run.steps - window.start,
         samples=int(samples.sum()),
         visits=visits.astype(np.int64),
         update_mean=per_update[:, layout.CHANGE],
         update_rms=np.sqrt(per_update[:, layout.CHANGE_SQUARED]),
-        mean=origin + mean,
+        mean=base + mean,
         mean_error=np.maximum(_batch_error(weights, deviations), stall),
         sigma=np.sqrt(weights @ (within + deviations**2)),
-        halves=origin + _halves(weights, means),
+        halves=base + _halves(weights, means),
         greedy_share=weights @ averages(layout.GREEDY),
         weighted=weights @ averages(layout.WEIGHTED),
-        lead=(origin + mean)[best_of_pair] - (origin + mean),
+        lead=(base + mean)[best_of_pair] - (base + mean),
         lead_sigma=np.sqrt(lead_within + lead_between),
         best=best,
         flips=np.add.reduce([block.flips for block in window.blocks]),
@@ -108,23 +108,24 @@ def _lead_variance(
 
 
 def _batch_error(weights: Floats, deviations: Floats) -> Floats:
-    """The error of the mean by batch means, widened where neighbouring batches are alike."""
+    """The standard error of the mean by batch means, widened where batches are correlated."""
     if len(weights) < 2:
         return np.full(deviations.shape[1], np.nan)
     parts = weights[:, None] * deviations
     squares, neighbours = (parts**2).sum(axis=0), (parts[1:] * parts[:-1]).sum(axis=0)
     # Measured against their own mean, even independent batches have a correlation of −1/n.
-    likeness = np.clip(neighbours / np.where(squares, squares, 1) + 1 / len(weights), 0, 0.9)
-    return np.sqrt(squares / (1 - weights @ weights) * (1 + likeness) / (1 - likeness))
+    rho = np.clip(neighbours / np.where(squares, squares, 1) + 1 / len(weights), 0, 0.9)
+    return np.sqrt(squares / (1 - weights @ weights) * (1 + rho) / (1 - rho))
 
 
 def _halves(weights: Floats, means: Floats) -> Floats:
+    """The mean over each half of the window. A block across the middle counts in both."""
     early = np.clip(0.5 - (np.cumsum(weights) - weights), 0, weights)
     return 2 * np.array([early, weights - early]) @ means
 
 
 def weighted_rms(values: Floats, weights: Floats | Ints) -> Floats:
-    """Along the last axis; nan without any weight. A pair that has none may lack a value."""
+    """Along the last axis. Values of weight 0 are ignored, and nan results if all have it."""
     squares = (weights * np.where(weights > 0, values, 0) ** 2).sum(axis=-1)
     total = weights.sum(axis=-1)
     return np.sqrt(squares / np.where(total > 0, total, np.nan))

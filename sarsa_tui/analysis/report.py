@@ -63,7 +63,7 @@ class Report(Exact, HasRun):
         return self.share_of(self.measured.visits, *HOLDING)
 
     def share_of(self, weights: Floats | Ints, *verdicts: Verdict) -> float:
-        """The share of the pairs' weights that lies in states with these verdicts; 0 of nothing."""
+        """The share of the pairs' weights that lies in states with these verdicts, or 0."""
         part = weights[self.world.to_pairs(self.verdicts.among(*verdicts))].sum()
         return float(part / (weights.sum() or 1))
 
@@ -147,10 +147,9 @@ class Report(Exact, HasRun):
         if policy.is_smooth:
             at_mean = policy.probabilities(world, settings, mean)
             parts = [part.tables for part in self.run.window.recent_history() if len(part.steps)]
-            distances = sum(
-                np.abs(policy.probabilities(world, settings, tables) - at_mean).sum(axis=0)
-                for tables in parts
-            )
+            distances = np.zeros(world.n_pairs)
+            for tables in parts:
+                distances += np.abs(policy.probabilities(world, settings, tables) - at_mean).sum(0)
             return world.state_sum(distances) / (2 * sum(map(len, parts)))
         elsewhere = world.state_sum(measured.greedy_share * (measured.lead > 0))
         return np.abs(1 - policy.uniform_share(world, settings)) * elsewhere

@@ -120,7 +120,7 @@ def describe_waiting(report: Report) -> str:
     steps = report.steps_to_verdicts[_has_estimate(report)]
     if not len(steps):
         return text
-    enough = np.quantile(steps, 0.5, method="higher")
+    enough = float(np.quantile(steps, 0.5, method="higher"))
     judged = int((steps <= enough).sum())
     which = "it" if settling == 1 else "them" if judged == settling else f"{judged:,} of them"
     return f"{text} At this rate, about {rough_count(enough)} more steps will settle {which}."
@@ -154,9 +154,9 @@ def count_verdicts(report: Report) -> list[tuple[Verdict, str]]:
 
 
 def worst_first(report: Report, states: Ints) -> Ints:
-    """By verdict from unstable on, then by what their flips cost, then by time off, then visits."""
+    """Sorted by verdict, then by flip cost, time off and visits. Unvisited states come last."""
     visits, off = report.measured.state_visits, report.gaps.off_share
-    keys = -visits, -off, -report.flip_costs, report.verdicts.verdict
+    keys = -visits, -off, -report.flip_costs, report.verdicts.verdict, visits == 0
     return states[np.lexsort([key[states] for key in keys])]
 
 

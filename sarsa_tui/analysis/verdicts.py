@@ -21,13 +21,13 @@ from sarsa_tui.worlds.world import World
 LONGEST_LAG = 1 / 6  # in windows
 _MEMORIES_NEEDED = 5  # of each pair, in the window
 _FEWEST_SAMPLES = 8
-# A large world is sampled rarely. Once a state has flipped, it takes this many samples to tell its
-# flip share from 1 %, unless several of them have caught it off already.
+# A large world is sampled rarely. To compare a state's flip share with 1 % takes the first number
+# of samples, unless the wrong action was on top in the second number of them already.
 _SAMPLES_AFTER_A_FLIP, _CAUGHT_OFF = 128, 3
 
 
 class Verdict(IntEnum):
-    """From the least stable on."""
+    """In order from the least stable."""
 
     UNSTABLE = 0
     SETTLING = 1
@@ -154,6 +154,7 @@ def _too_few_samples(measured: Measured, gaps: Gaps) -> Bools:
 
 
 def _lead_moves(world: World, measured: Measured) -> Bools:
+    """Between the window's halves, a lead moves by more than its σ and a tenth of itself."""
     drift = measured.halves[1] - measured.halves[0]
     move = np.abs(world.to_pairs(drift[measured.best]) - drift)
     allowed = np.maximum(measured.lead_sigma, measured.lead / 10)
@@ -161,6 +162,7 @@ def _lead_moves(world: World, measured: Measured) -> Bools:
 
 
 def _value_moves(measured: Measured, gaps: Gaps) -> Bools:
+    """Between the halves, the best value moves by more than its σ and a tenth of the gap."""
     best = measured.best
     move = np.abs(measured.halves[1, best] - measured.halves[0, best])
     allowed = np.fmax(measured.sigma[best], gaps.lead / 10)

@@ -18,7 +18,8 @@ from sarsa_tui.settings import Settings
 from sarsa_tui.theory.results import Prediction, Solution
 from sarsa_tui.worlds.world import World
 
-# The largest disturbance that a prediction bears, as a part of it. Found by comparing long runs.
+# The largest disturbance that is tolerated, as a part of the prediction.
+# These values come from comparing predictions with long runs.
 _OF_SIGMA, _OF_SHIFT = 0.7, 0.25
 _SHARP = 0.25  # past this variance of log π, a smooth policy acts as if it flipped
 
@@ -106,18 +107,18 @@ def sigma_withheld(
 
 
 def shift_withheld(world: World, measured: Measured, flips: Disturbance, shift: Floats) -> Ints:
-    """For each state, a Withheld. A shift may be next to zero, so what noise hides is let pass."""
+    """For each state, a Withheld. A disturbance that is lost in the noise is always tolerated."""
     unnoticed = np.fmin(measured.mean_error / 2, measured.sigma / 10)
-    borne = np.maximum(_OF_SHIFT * np.abs(shift), unnoticed)
-    return _upset(world, flips, borne + rounding(measured.mean))
+    tolerance = np.maximum(_OF_SHIFT * np.abs(shift), unnoticed)
+    return _upset(world, flips, tolerance + rounding(measured.mean))
 
 
 def first_reason(reasons: Ints, further_reasons: Ints) -> Ints:
     return np.where(reasons != Withheld.NO, reasons, further_reasons)
 
 
-def _upset(world: World, flips: Disturbance, borne: Floats) -> Ints:
-    too_much = flips.own + flips.ahead > borne
+def _upset(world: World, flips: Disturbance, tolerance: Floats) -> Ints:
+    too_much = flips.own + flips.ahead > tolerance
     cases = {
         Withheld.FLIPS_HERE: world.state_sum(too_much & (flips.own > flips.ahead)) > 0,
         Withheld.FLIPS_AHEAD: world.state_sum(too_much) > 0,

@@ -36,7 +36,7 @@ def print_table(header: Row, rows: Sequence[Row], align: str) -> None:
     click.echo("\n".join(others))
 
 
-def print_origin(world: World, settings: Settings) -> None:
+def print_heading(world: World, settings: Settings) -> None:
     """The world and the settings, and how the world was read."""
     click.secho(f"{world.title}   " + "  ".join(sentences.describe_settings(settings)), bold=True)
     size = f"{counted(world.n_states, 'state')}, {counted(world.n_pairs, 'pair')}"
@@ -52,12 +52,12 @@ def print_json(report: Exact) -> None:
 
 
 def print_report(report: Report) -> None:
-    print_origin(report.world, report.settings)
+    print_heading(report.world, report.settings)
     click.echo(sentences.describe_progress(report) + "\n")
     click.secho("\n".join(sentences.answer(report)), bold=True)
     click.echo("\n".join([*_limit_hint(report), ""]))
 
-    states = np.arange(report.world.n_states)
+    states: Ints = np.arange(report.world.n_states)
     if len(states) > _MOST_STATES:
         states = sentences.worst_first(report, states)[:_SAMPLE_OF_STATES]
     if report.measured.steps:
@@ -71,7 +71,7 @@ def print_exact(exact: Exact) -> None:
     def precise(figure: Figure) -> Figure:
         return replace(figure, write=lambda value: fit(value, 14, 6))
 
-    print_origin(exact.world, exact.settings)
+    print_heading(exact.world, exact.settings)
     size, solutions = exact.world.n_states, exact.theory.solutions if exact.theory else ()
     states = np.arange(size if size <= _MOST_STATES else _SAMPLE_OF_STATES)
     of_states = [precise(STATE_FIGURES["exact_value"]), STATE_FIGURES["exact_gap"]]

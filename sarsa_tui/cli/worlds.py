@@ -46,7 +46,7 @@ def new(target: Path) -> None:
 @world_options()
 def convert(source: str, target: Path, force: bool, **options: Any) -> None:
     """Write any world as an editable TOML file."""
-    from sarsa_tui.cli.tables import print_origin
+    from sarsa_tui.cli.tables import print_heading
     from sarsa_tui.files import refuse_to_overwrite, write_atomically
     from sarsa_tui.learning.opening import open_world
     from sarsa_tui.worlds.write import to_toml
@@ -57,5 +57,5 @@ def convert(source: str, target: Path, force: bool, **options: Any) -> None:
     world, settings = open_world(source, **options)
     text = to_toml(replace(world, about=replace(world.about, settings=settings)))
     write_atomically(target, text, overwrite=force)
-    print_origin(world, settings)
+    print_heading(world, settings)
     click.echo(f"Wrote {click.format_filename(target)}")
