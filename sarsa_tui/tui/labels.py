@@ -70,7 +70,7 @@ def other_changes(frame: Frame) -> list[tuple[int, float]]:
 
 
 def has_limit(frame: Frame, state: int) -> bool:
-    """Close to a state's limit, this run and those that measured it can differ. The verdict wins."""
+    """Near a state's limit, this run and those that measured it can differ. The verdict wins."""
     if not (frame.limit and frame.limit.steps):
         return False
     bounds, verdict, eta = frame.limit.of(state), frame.report.verdicts[state], frame.settings.eta

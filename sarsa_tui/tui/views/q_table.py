@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from textual import events, on
 from textual.app import ComposeResult
 
 from sarsa_tui import numbers
@@ -58,6 +57,7 @@ class Listing(NamedTuple):
 
 
 class PairTable(Table):
+    SELECTS = "pair"
     listing = Listing()
 
     def draw(self, canvas: Canvas) -> None:
@@ -83,13 +83,11 @@ class PairTable(Table):
                 return why.reason
         return super().explain(x, y)
 
-    def on_click(self, event: events.Click) -> None:
-        place, (order, is_reversed, wanted) = event.get_content_offset(self), self.listing
-        column = self.column_at(place.x) if place is not None and place.y == 0 else None
-        if column and column.title in ("state", *_BY_LABEL):
+    def clicked(self, x: int, y: int) -> None:
+        (order, is_reversed, wanted), column = self.listing, self.column_at(x)
+        if y == 0 and column and column.title in ("state", *_BY_LABEL):
             self.relist(Listing(column.title, column.title == order and not is_reversed, wanted))
-        elif event.chain == 2:
-            self.post_message(Do("ask_value"))
+        super().clicked(x, y)
 
     def relist(self, listing: Listing) -> None:
         """The first row becomes the selected one."""
@@ -173,10 +171,6 @@ class QTableView(View):
             return "Averages and verdicts appear as the steps add up."
         name = report.world.state_names[self.selection.state]
         return f"State {name}: {sentences.explain_verdict(report, self.selection.state)}"
-
-    @on(Table.Chosen)
-    def _select_pair(self, message: Table.Chosen) -> None:
-        self.post_message(Select(pair=message.key))
 
     def action_sort(self) -> None:
         order, _, wanted = self.table.listing

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from rich.segment import Segment
-from textual import events
+from textual import events, on
 from textual.containers import Container
 from textual.filter import ANSIToTruecolor, LineFilter
 from textual.geometry import Region
@@ -75,6 +75,9 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         """The tooltip for a place, where it differs from place to place."""
         return None
 
+    def clicked(self, x: int, y: int) -> None:
+        """The place is on the canvas."""
+
     def set_titles(self, title: Sequence[Span], foot: Sequence[Span] = ()) -> None:
         if (title, foot) != self._titles:  # setting either repaints the whole pane
             self._titles = title, foot
@@ -123,11 +126,14 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         for name in _REDRAWN_ON:
             self.watch(self, name, self.redraw, init=False)
 
-    def on_resize(self) -> None:
+    @on(events.Resize)
+    @on(events.Show)
+    def _redraw_in_place(self) -> None:
         self.redraw()
 
-    def on_show(self) -> None:
-        self.redraw()
+    def on_click(self, event: events.Click) -> None:
+        if self._rows and (place := event.get_content_offset(self)) is not None:
+            self.clicked(*place)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if self._rows and type(self).explain is not Pane.explain:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from textual import events
 from textual.binding import Binding
 from textual.geometry import Size
 from textual.message import Message
@@ -13,6 +12,7 @@ from textual.message import Message
 from sarsa_tui.arrays import Ints
 from sarsa_tui.tui.drawing.canvas import Canvas
 from sarsa_tui.tui.drawing.columns import Column, draw_table
+from sarsa_tui.tui.messages import Select
 from sarsa_tui.tui.widgets.pane import Pane
 
 
@@ -27,15 +27,11 @@ class Table(Pane):
         Binding("home", "page(-1000000)", "First row", show=False),
         Binding("end", "page(1000000)", "Last row", show=False),
     ]
+    SELECTS = ""  # "state" or "pair", if that is what a key is; otherwise it posts Chosen
 
     @dataclass
     class Chosen(Message):
-        table: "Table"
         key: int
-
-        @property
-        def control(self) -> "Table":
-            return self.table
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
@@ -82,17 +78,19 @@ class Table(Pane):
     def key_at(self, y: int) -> int | None:
         return self._visible[y - 1] if 0 < y <= len(self._visible) else None
 
-    def on_click(self, event: events.Click) -> None:
-        place = event.get_content_offset(self)
-        if place is not None and (key := self.key_at(place.y)) is not None:
-            self.post_message(self.Chosen(self, key))
+    def clicked(self, x: int, y: int) -> None:
+        if (key := self.key_at(y)) is not None:
+            self._choose(key)
+
+    def _choose(self, key: int) -> None:
+        self._selected = key  # a second key may come before the next frame
+        self.post_message(Select(**{self.SELECTS: key}) if self.SELECTS else self.Chosen(key))
 
     def action_move(self, by: int) -> None:
         if len(self._keys):
             row = self._row_of(self._selected)
             row = 0 if row is None else min(max(row + by, 0), len(self._keys) - 1)
-            self._selected = int(self._keys[row])  # a second key may come before the next frame
-            self.post_message(self.Chosen(self, self._selected))
+            self._choose(int(self._keys[row]))
 
     def action_page(self, by: int) -> None:
         self.action_move(by * max(self.size.height - 1, 1))

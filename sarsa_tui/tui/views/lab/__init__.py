@@ -2,7 +2,6 @@
 
 from functools import lru_cache, partial
 
-from textual import on
 from textual.app import ComposeResult
 
 from sarsa_tui.analysis import sentences
@@ -23,7 +22,6 @@ from sarsa_tui.tui.views.lab.scale import EtaScale
 from sarsa_tui.tui.views.lab.state import StatePane
 from sarsa_tui.tui.views.lab.update import draw_update
 from sarsa_tui.tui.widgets.pane import Pane, Panes
-from sarsa_tui.tui.widgets.table import Table
 from sarsa_tui.tui.widgets.world import WorldPane
 
 
@@ -78,12 +76,6 @@ class LabView(View):
 
     def on_resize(self) -> None:
         self._arrange()
-
-    @on(Table.Chosen)
-    def _select(self, message: Table.Chosen) -> None:
-        self.post_message(
-            Select(**{"state" if message.table.id == "gaps" else "pair": message.key})
-        )
 
     def action_colour(self, by: int) -> None:
         index = COLOURINGS.index(self.selection.colouring) + by

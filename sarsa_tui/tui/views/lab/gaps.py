@@ -27,6 +27,8 @@ _LEGENDS = "the ranking flips where a bar passes the gap", "a bar past the gap m
 
 
 class GapTable(Table):
+    SELECTS = "state"
+
     def draw(self, canvas: Canvas) -> None:
         report, selected = self.frame.report, self.selection.state
         if self._followed is None:  # it opens at the top, where the unstable states are

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from textual import events
 
 from sarsa_tui import numbers
 from sarsa_tui.tui.drawing.canvas import Canvas, wrap
@@ -79,8 +78,8 @@ class EtaScale(Pane, can_focus=False):
         limit = self.frame.limit
         return f"{limit.sentence}\n{limit.safe_sentence}" if limit and limit.safe_eta else None
 
-    def on_click(self, event: events.Click) -> None:
-        if eta := self._round_eta_at(event.x):
+    def clicked(self, x: int, y: int) -> None:
+        if eta := self._round_eta_at(x):
             self.post_message(Do("change", {"eta": eta}))
 
     def _round_eta_at(self, x: int) -> float | None:

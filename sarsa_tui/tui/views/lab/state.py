@@ -23,6 +23,8 @@ from sarsa_tui.worlds.build import lone_state
 
 
 class StatePane(Table, can_focus=False):
+    SELECTS = "pair"
+
     def draw(self, canvas: Canvas) -> None:
         frame, state = self.frame, self.selection.state
         title: list[Span] = [

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from textual import events
 from textual.geometry import Offset, Size
 
 from sarsa_tui.analysis import sentences
@@ -31,11 +30,12 @@ def size_needed(world: World, room: Size) -> Size:
 
 
 class WorldPane(Pane):
+    _drawn: GridDrawing | GraphDrawing
+    _followed: object = None
+
     def __init__(self, label: str = "World", **options: Any) -> None:
         super().__init__(**options)
         self.label = label
-        self._drawn: GridDrawing | GraphDrawing | None = None
-        self._followed: object = None
 
     def draw(self, canvas: Canvas) -> None:
         scene = Scene(self.frame, self.selection)
@@ -47,22 +47,18 @@ class WorldPane(Pane):
         self.set_titles(self._title(scene), _legend(scene, canvas.width - 4))
 
     def explain(self, x: int, y: int) -> str | None:
-        state = self._drawn.state_at(x, y) if self._drawn else None
-        if state is None:
+        if (state := self._drawn.state_at(x, y)) is None:
             return None
         report, figure = self.frame.report, STATE_FIGURES[self.selection.colouring]
         name, why = report.world.state_names[state], sentences.explain_verdict(report, state)
         note = "\n≠: Q° prefers another action." if is_misranked(report, state) else ""
         return f"State {name} · {figure.label}: {figure.text(report, state)}\n{why}{note}"
 
-    def on_click(self, event: events.Click) -> None:
-        place, drawn = event.get_content_offset(self), self._drawn
-        if place is None or drawn is None:
-            return
-        if self.selection.cursor and isinstance(drawn, GridDrawing):
-            if cell := drawn.cell_at(*place):
+    def clicked(self, x: int, y: int) -> None:
+        if self.selection.cursor and isinstance(self._drawn, GridDrawing):
+            if cell := self._drawn.cell_at(x, y):
                 self.post_message(Select(cursor=cell))
-        elif (state := drawn.state_at(*place)) is not None:
+        elif (state := self._drawn.state_at(x, y)) is not None:
             self.post_message(Select(state=state))
 
     def _scrolled_grid(self, canvas: Canvas, scene: Scene) -> GridDrawing:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sarsa_tui import numbers
 from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting
-from sarsa_tui.tui.labels import action_label, has_statistics, reward_label
+from sarsa_tui.tui.labels import action_label, reward_label
 from sarsa_tui.tui.widgets.world.scene import AGENT_INK, EXACT_INK, Scene
 from sarsa_tui.worlds.grid import Grid, Tile
 from sarsa_tui.worlds.moves import MOVES
@@ -26,16 +26,8 @@ class StateCell(NamedTuple):
         least_width, least_height = (11, 3) if len(pairs) <= 4 else (14, 5)
         if has_values and cell.width >= least_width and cell.height >= least_height:
             self._paint_compass(cell, pairs)
-        elif has_values and cell.width >= 7 and cell.height >= len(pairs) and self._is_unmarked:
-            for y, pair in enumerate(pairs):
-                text, ink = self._value(pair, cell.width - 3)
-                cell.write(0, y, f"{action_label(scene.world, pair)} {text:>{cell.width - 3}}", ink)
         else:
             self._paint_summary(cell, pairs)
-
-    @property
-    def _is_unmarked(self) -> bool:
-        return not (has_statistics(self.scene.frame) or self.scene.exact)
 
     def _paint_compass(self, cell: Canvas, pairs: range) -> None:
         """Each value stands on the side that its move leads to."""
