@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so that help is instant."""
 
 import errno
+import gc
 import io
 import os
 import sys
@@ -85,3 +86,5 @@ def main() -> None:
         for descriptor in (1, 2):
             os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
         sys.exit(1)
+    finally:
+        gc.freeze()  # or Python spends a fifth of a second on numba's objects as it exits

@@ -1,10 +1,12 @@
 """What ten times the cells, or ten times the steps, cost in processor time and memory."""
 
+import os
 import tempfile
 import time
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from unittest.mock import patch
 
 import sarsa_tui
 from sarsa_tui.analysis.report import make_report
@@ -19,14 +21,14 @@ def measure():
     with tempfile.TemporaryDirectory() as folder:
         mazes = [open_maze(Path(folder), side, side) for side in SIDES]
         warm_up = open_maze(Path(folder), 101, 101)
-        # A fresh process for each, or only the largest would pay for new pages of memory.
-        with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
-            times = [_least(list(pool.map(_times, [warm_up] * 3, [it] * 3))) for it in mazes]
+        # numpy asks for huge pages for large arrays, and a virtual machine is slow to give them.
+        times = {"time": _times(warm_up, mazes, huge_pages="1")}
+        times["time without huge pages"] = _times(warm_up, mazes, huge_pages="0")
         _costs(warm_up)
         peaks = [_traced(_costs, maze) for maze in mazes]
     for index, side in enumerate(SIDES[1:]):
         sizes = f"{side}×{side} / {SIDES[index]}×{SIDES[index]}"
-        for kind, costs in (("time", times), ("memory", peaks)):
+        for kind, costs in (*times.items(), ("memory", peaks)):
             for stage, cost in costs[index + 1].items():
                 yield f"{kind}, {stage}, {sizes}", cost / costs[index][stage], "about 10 at most"
     few, many = (_traced(_peak_of_run, steps) for steps in (10**7, 10**8))
@@ -58,7 +60,16 @@ def _costs(maze):
     return costs
 
 
-def _times(warm_up, maze):
+def _times(warm_up, mazes, huge_pages):
+    """Each in a fresh process, or only the largest maze would pay for new pages of memory."""
+    with (
+        patch.dict(os.environ, NUMPY_MADVISE_HUGEPAGE=huge_pages),
+        ProcessPoolExecutor(1, max_tasks_per_child=1) as pool,
+    ):
+        return [_least(list(pool.map(_warm_costs, [warm_up] * 2, [it] * 2))) for it in mazes]
+
+
+def _warm_costs(warm_up, maze):
     _costs(warm_up)  # imports, and loads the compiled code
     return _costs(maze)
 

@@ -30,7 +30,12 @@ from tests.theory.examples import open_grid, scattered_grid, winding_maze
 SETTINGS = Settings(gamma=0.99, epsilon=0.2, start="anywhere")
 
 _COMMAND = "from sarsa_tui.cli import main; main()"
-_START_AND_LOAD = "import sys, sarsa_tui; sarsa_tui.open_run(sys.argv[1]).advance(1)"
+_START_AND_LOAD = """
+import gc, sys
+from sarsa_tui.learning.opening import open_run
+open_run(sys.argv[1], **dict(zip((it[2:] for it in sys.argv[2::2]), sys.argv[3::2]))).advance(1)
+gc.freeze()  # as the command does
+"""
 # Every figure of the JSON is computed, but not turned into text.
 _WITHOUT_PRINTING = f"""
 import sarsa_tui.cli.tables
@@ -81,12 +86,12 @@ def _commands(folder):
         _child_seconds(_COMMAND, "run", it, *short) for it in (open_maze(folder, 28, 29), "cliff")
     )
     yield "run --steps 1000, 812 cells / cliff", grid / cliff, "under 2"
-    for side, repeats in ((316, 2), (1000, 1)):
-        maze = open_maze(folder, side, side)
-        loading = _child_seconds(_START_AND_LOAD, maze, repeats=repeats)
-        ours = _child_seconds(_WITHOUT_PRINTING, "run", maze, *short, "--json", repeats=repeats)
-        what = f"run --json less its printing, {side}×{side} maze / start-up and loading"
-        yield what, ours / loading, "at most 3"
+    for side, options in ((316, ""), (316, "--slip 0.2"), (316, "--beta 3"), (1000, "")):
+        words, repeats = [open_maze(folder, side, side), *options.split()], 1 + (side < 1000)
+        loading = _child_seconds(_START_AND_LOAD, *words, repeats=repeats)
+        ours = _child_seconds(_WITHOUT_PRINTING, "run", *words, *short, "--json", repeats=repeats)
+        what = " ".join(["run --json", *options.split(), f"on {side}×{side}, printing aside"])
+        yield f"{what} / start-up and loading", ours / loading, "at most 3"
     waited = _wait_after_ctrl_c(open_maze(folder, 316, 316), learning_seconds=5)
     yield "seconds from ctrl+c to the end of the report, 316×316 maze", waited, "under 1"
 
