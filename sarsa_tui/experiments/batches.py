@@ -20,7 +20,7 @@ from sarsa_tui.experiments.plan import Plan
 from sarsa_tui.learning.pacing import call_sizes
 from sarsa_tui.learning.repeats import Probe, Repeats, repeat_runs
 from sarsa_tui.learning.run import Run
-from sarsa_tui.learning.window import Schedule
+from sarsa_tui.learning.window import Schedule, empty_block
 from sarsa_tui.settings import Settings
 from sarsa_tui.theory.results import Theory
 from sarsa_tui.worlds.world import World
@@ -55,7 +55,7 @@ class Batch:
 
 def batches(plan: Plan, settings: Settings, theory: Theory) -> Iterator[Batch]:
     world, steps = plan.world, plan.steps_at(settings.eta)
-    pilot = Run(world, settings, schedule=Schedule(1, SHORT_RUN, 1, SHORT_RUN, 1))
+    pilot = Run(world, settings, schedule=_one_block(SHORT_RUN))
     first_table, length = pilot.q.copy(), steps
     if plan.episodes:  # only a trial can tell how long they are
         pilot.advance(min(steps, SHORT_RUN), plan.episodes)
@@ -153,6 +153,8 @@ def _learn(
     world: World, batch: Batch, seed: int, reached: Reached, reads_curve: bool
 ) -> tuple[Run, CurveReader]:
     run = Run(world, replace(batch.settings, seed=seed), batch.first_table, batch.schedule)
+    if not batch.episodes:
+        _skip_early_blocks(run, batch.steps)
     reader = CurveReader(run, batch.probe, batch.theory)
     advance = reader.advance if reads_curve else run.advance
     sizes = call_sizes(1 << 17, _LONGEST_CALL)
@@ -161,6 +163,18 @@ def _learn(
         episodes = batch.episodes and batch.episodes - run.episodes
         advance(min(batch.steps - run.steps, next(sizes)), episodes)
     return run, reader
+
+
+def _skip_early_blocks(run: Run, steps: int) -> None:
+    """One long block stands for all that will have left the window before the run ends."""
+    length = (1 << (steps - 1).bit_length()) // 4
+    if length > run.window.schedule.shortest_block:
+        block = empty_block(run.world, _one_block(length), 0, run.learner.cursor[0])
+        run.window = replace(run.window, blocks=(block,))
+
+
+def _one_block(steps: int) -> Schedule:
+    return Schedule(blocks=1, shortest_block=steps, samples=1, longest_stride=steps, kept=1)
 
 
 def _means(found: Repeats, exact: Any) -> Means:
