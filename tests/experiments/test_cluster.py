@@ -16,7 +16,7 @@ from distributed import Client
 import sarsa_tui
 from sarsa_tui import InputError
 from sarsa_tui.experiments import cluster
-from sarsa_tui.experiments.sweep import open_sweep
+from sarsa_tui.experiments.sweep import Sweep, open_sweep
 from tests.experiments.support import command
 
 PACKAGE = Path(sarsa_tui.__file__).parent
@@ -149,6 +149,23 @@ def test_a_scheduler_that_freezes_is_named(start, monkeypatch):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.5)
     result = command("bandit --eta 0.1 --scheduler", scheduler.address)
     assert result.exit_code == 1 and "no answer within 0.5 s" in result.stderr
+
+
+def test_the_command_prints_its_finished_points_if_the_scheduler_dies(start, monkeypatch):
+    scheduler, run = start(), Sweep.run
+    start(scheduler)
+
+    def run_and_kill(sweep, _):
+        return run(sweep, lambda: sweep.results.points and scheduler.kill())
+
+    monkeypatch.setattr(Sweep, "run", run_and_kill)
+    line = "bandit --eta 0.5,1e-8 --seeds 2 --steps 1e4/eta --csv --scheduler"
+    result = command(line, scheduler.address)
+    assert (result.exit_code, len(result.stdout.splitlines())) == (1, 2)
+    assert result.stderr.splitlines() == [
+        "Stopped after 1 of 2 points.",
+        f"Error: the scheduler at '{scheduler.address}' has gone away",
+    ]
 
 
 def test_a_scheduler_that_dies_while_it_has_no_workers_leaves_no_traceback(start):
