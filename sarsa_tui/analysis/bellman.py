@@ -95,7 +95,7 @@ def of_policy(evidence: Evidence, pair: int) -> str:
         return f"{lead}, and the policy flips between equally good actions: {result}"
     off = percent(report.gaps.off_share[state])
     if report.verdicts[state].holds:
-        return f"{lead}, yet the policy holds for all but {off} of the time: {result}"
+        return f"{lead}, yet the ranking is stable: {result}"
     return f"{lead}, enough to flip the policy {off} of the time: {result}"
 
 

@@ -6,6 +6,7 @@ import pytest
 from sarsa_tui.agents.policies import POLICIES
 from sarsa_tui.agents.rules import RULES
 from sarsa_tui.analysis.figures import PAIR_FIGURES
+from sarsa_tui.analysis.withheld import Withheld
 from sarsa_tui.learning.layout import NONE
 from sarsa_tui.learning.run import Run
 from sarsa_tui.numbers import signed
@@ -133,7 +134,7 @@ async def test_a_prediction_that_does_not_apply_gives_way_to_the_reason():
         assert (
             under(user.lines_of("#Updates Table")[1:-1], "predicted update") == ["flips here"] * 4
         )
-        assert "No predicted update." in user.sees
+        assert Withheld.FLIPS_HERE.reason in user.sees
 
 
 @pytest.mark.parametrize(

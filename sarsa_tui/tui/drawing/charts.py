@@ -34,22 +34,25 @@ class Bar(NamedTuple):
     name: str
     value: float
     ink: str
-    remark: str  # shown if there is room
+    remark: str = ""  # shown if there is room
 
 
 def draw_bars(canvas: Canvas, bars: Sequence[Bar]) -> None:
     sizes = np.nan_to_num([0, *(bar.value for bar in bars)])
     indent, pitch = max(len(bar.name) for bar in bars) + 1, max(canvas.height // len(bars), 1)
-    area, thickness = canvas.part(indent + 10, 0, canvas.width - indent - 11), max(pitch - 2, 1)
+    area, thickness = (
+        canvas.part(indent + 10, 0, canvas.width - indent - 11),
+        min(max(pitch - 2, 1), 5),
+    )
     places = (sizes - sizes.min()) / (np.ptp(sizes) or 1) * (area.width - 1)
     zero, *ends = places.round().astype(int).tolist()
     for index, (bar, end) in enumerate(zip(bars, ends, strict=True)):
-        top = index * pitch + max(canvas.height - pitch * len(bars) + (pitch > 2), 0) // 2
+        top = index * pitch + max(canvas.height - pitch * (len(bars) - 1) - thickness, 0) // 2
         canvas.write(1, top + thickness - 1, f"{bar.name:{indent}}{signed(bar.value):>8}", bar.ink)
         for y in range(top, top + thickness):
             area.write(min(end, zero + 1), y, "█" * abs(end - zero), bar.ink)
             area.write(zero, y, "│", "dim")
-        if pitch > 1:
+        if pitch > 2:
             canvas.write(1, top + thickness, bar.remark, "dim")
 
 

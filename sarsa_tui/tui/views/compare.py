@@ -127,7 +127,7 @@ def _columns(a: Report, b: Report) -> list[Column]:
     for drop, (title, (help, write)) in enumerate(_FIGURES.items()):
         texts = [write(a), write(b)]
         if not set(texts) <= {MISSING, "0"} or title == "steps":
-            columns.append(Column(title, texts.__getitem__, 8, drop, help=help))
+            columns.append(Column(f" {title}", texts.__getitem__, 7, drop, help=help))
     return columns
 
 

@@ -13,7 +13,7 @@ from sarsa_tui.arrays import Ints
 from sarsa_tui.learning.window import joined
 from sarsa_tui.live.frame import Frame
 from sarsa_tui.live.selection import Selection
-from sarsa_tui.numbers import percent
+from sarsa_tui.numbers import short
 from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting, span_width
 from sarsa_tui.tui.drawing.charts import draw_histogram, draw_marks
 from sarsa_tui.tui.drawing.plot import Axis, Plot
@@ -25,7 +25,7 @@ from sarsa_tui.tui.widgets.pane import Pane
 
 GAP, FLUCTUATION, OFF, COST = (STATE_FIGURES[k] for k in ("lead", "dip", "off_share", "flip_cost"))
 _POINTS = {it: (MARKS[it] if it in JUDGED else "○", verdict_ink(it) + " bold") for it in Verdict}
-_MOST_NAMED, _MOST_CURVES = 50, 12
+_CELLS_FOR_A_NAME, _MOST_CURVES = 40, 12
 
 
 class StabilityView(View):
@@ -104,7 +104,8 @@ class Scatter(Pane):
         for x, y in np.argwhere(is_taken).tolist():
             canvas.write(x, y, *_POINTS[Verdict(verdicts[x, y])])
         selected = np.flatnonzero(states == self.selection.state).tolist()
-        others = range(len(states))[::-1] if len(states) <= _MOST_NAMED else ()
+        has_room = len(states) * _CELLS_FOR_A_NAME <= canvas.width * canvas.height
+        others = range(len(states))[::-1] if has_room else ()
         for point in dict.fromkeys([*selected, *others]):
             name, (x, y) = state_label(report.world, states[point], 10), places[point]
             starts = [
@@ -189,7 +190,10 @@ def draw_flips(pane: Pane, canvas: Canvas) -> None:
     if not limit or np.isnan(limit.flip_shares).all():
         why = limit.sentence if limit else "There is no limit to measure while ε decays."
         return canvas.notice("Measuring the limit…" if frame.status.measuring else why)
-    eta, y = frame.settings.eta, Axis(STABLE_FLIP_SHARE / 100, 1, True, percent)
+    eta, y = (
+        frame.settings.eta,
+        Axis(STABLE_FLIP_SHARE / 100, 1, True, lambda it: f"{short(100 * it)} %"),
+    )
     plot = Plot(canvas, Axis.around(limit.etas, eta, log=True), y)
     plot.band(eta, eta, y.low, y.high)
     for other in [*limit.order[:_MOST_CURVES], state]:

@@ -55,7 +55,7 @@ class Policy(BellmanPage):
         if len(steps) < 2:
             return canvas.notice("Too few steps yet.")
         pairs = list(dict.fromkeys([self.pair, *self.report.ranked(self.state)[:_MOST_LINES]]))
-        rows = slice(None, None, len(steps) // (2 * canvas.width) + 1)  # more would fill the plot
+        rows = slice(None, None, len(steps) // (4 * canvas.width) + 1)  # more would fill the plot
         plot = Plot(canvas, Axis(steps[0], steps[-1]), Axis.around(0, chances), x_ticks=False)
         for pair in reversed(pairs):
             line = chances[rows, pair - self.pairs.start]
@@ -90,9 +90,6 @@ class Bias(BellmanPage):
     def footnote(self) -> str:
         return "⟨π·Q⟩ ≈ π·⟨Q⟩ + (π+π′·⟨Q⟩)·⟨e⟩ + ½·⟨Q⟩·π″·σ² + π′·σ², and ⟨e⟩ = 0"
 
-    def why_missing(self) -> str:
-        return super().why_missing().replace("predicted σ", "full formula")
-
     def draw_curve(self, pane: Pane, canvas: Canvas) -> None:
         legend = [("● π·⟨Q⟩  ", "strong"), ("⠂⠂ tangent  ▂▅▂ spread", "dim")]
         pane.set_titles([("π·Q against Q", "strong")], legend)
@@ -117,15 +114,15 @@ class Bias(BellmanPage):
     def draw_sums(self, pane: Pane, canvas: Canvas) -> None:
         pane.set_titles([("Bias term of the state", "strong")], [("⟨Σ π·Q⟩ − Σ π·⟨Q⟩", "dim")])
         report, state = self.report, self.state
-        applies = not bellman.objection_to_formula(report, state)
-        formula = expansion(report, state).bias.sum() if applies else np.nan
-        full = STATE_FIGURES["predicted_bias_term"].of(report)[state] if applies else np.nan
+        terms = PAIR_FIGURES["bias_term"].of(report)
+        full = STATE_FIGURES["predicted_bias_term"].of(report)[state]
         bars = [
-            Bar("formula", formula, "accent", "moves one value at a time"),
-            Bar("full formula", full, "theory", "moves all the values together"),
-            Bar("measured", STATE_FIGURES["bias_term"].of(report)[state], "strong", "in the run"),
+            Bar("formula", expansion(report, state).bias.sum(), "accent", "one Q moves at a time"),
+            Bar("full formula", full, "theory", "all move together"),
         ]
-        draw_bars(canvas, bars)
+        if bellman.objection_to_formula(report, state):
+            bars = self.action_bars(terms)
+        draw_bars(canvas, [*bars, Bar("measured", terms[self.pairs].sum(), "text", "all actions")])
 
 
 class Shift(BellmanPage):
@@ -143,11 +140,14 @@ class Shift(BellmanPage):
         ]
 
     def draw_parts(self, pane: Pane, canvas: Canvas) -> None:
+        if np.isnan(self.value("predicted_shift")):
+            pane.set_titles([("Shift ⟨Q⟩ − Q° of each action", "strong")])
+            return draw_bars(canvas, self.action_bars(self.evidence.shift))
         pane.set_titles([("Shift ⟨Q⟩ − Q° of ", "strong"), self.action_span(self.pair)])
         bars = [Bar(it, self.value(f"shift_{it}"), "theory", why) for it, why in _CAUSES.items()]
         bars.append(Bar("predicted", self.value("predicted_shift"), "theory bold", "their sum"))
-        bars.append(Bar("measured", self.evidence.shift[self.pair], "strong", "in the run"))
-        draw_bars(canvas, bars)
+        bars.append(Bar("measured", self.evidence.shift[self.pair], "text", "in the run"))
+        return draw_bars(canvas, bars)
 
     def draw_pairs(self, pane: Pane, canvas: Canvas) -> None:
         """Against the prediction where there is one, and otherwise against σ."""

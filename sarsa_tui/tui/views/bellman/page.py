@@ -16,6 +16,7 @@ from sarsa_tui.arrays import Floats
 from sarsa_tui.live.frame import Frame
 from sarsa_tui.live.selection import Selection
 from sarsa_tui.numbers import signed
+from sarsa_tui.tui.drawing.charts import Bar
 from sarsa_tui.tui.drawing.columns import Column
 from sarsa_tui.tui.figure_columns import figure_column
 from sarsa_tui.tui.labels import action_ink, action_label, state_label
@@ -25,6 +26,7 @@ from sarsa_tui.tui.widgets.pane import Pane
 from sarsa_tui.tui.widgets.table import Table
 
 q_text = PAIR_FIGURES["mean"].format
+_MOST_BARS = 5
 
 
 class BellmanPage(Vertical):
@@ -84,11 +86,10 @@ class BellmanPage(Vertical):
         self.post_message(Select(pair=message.key))
 
     def why_missing(self) -> str:
-        figure = PAIR_FIGURES[self.MAY_LACK]
-        why = figure.why_missing(self.report, self.pair)
+        why = PAIR_FIGURES[self.MAY_LACK].why_missing(self.report, self.pair)
         if why in (None, Withheld.UNAVAILABLE) and isnan(self.value(self.MAY_LACK)):
             return " ".join(theory_notes(self.report))
-        return f"No {figure.label}. {why.reason}" if why else ""
+        return why.reason if why else ""
 
     def value(self, key: str) -> float:
         """A figure of the selected pair."""
@@ -102,6 +103,13 @@ class BellmanPage(Vertical):
     ) -> Column:
         """From a value for each of the state's actions."""
         return Column(title, lambda pair: f" {write(values[pair - self.pairs.start])}", help=help)
+
+    def action_bars(self, values: Floats) -> list[Bar]:
+        """From a value for each pair."""
+        pairs = sorted(self.report.ranked(self.state)[:_MOST_BARS])
+        names = [action_label(self.world, pair, 12) for pair in pairs]
+        inks = [action_ink(self.world, pair) for pair in pairs]
+        return list(map(Bar, names, values[pairs], inks))
 
     def action_span(self, pair: int) -> tuple[str, str]:
         ink = action_ink(self.world, pair) + (" bold reverse" if pair == self.pair else " bold")
