@@ -55,7 +55,7 @@ def of_backup(evidence: Evidence, pair: int) -> str:
     if _is_rounding(report, pair, residual):
         return f"{lead} are equal."
     if residual <= 3 * evidence.by_chance[pair]:
-        return f"{lead} differ by only {small(residual)}, which chance explains."
+        return f"{lead} differ by only {small(residual)}, which may be chance."
     sigma = small(report.measured.sigma[pair])
     return f"{lead} differ by {small(residual)}, more than by chance; Q has a σ of {sigma}."
 

@@ -47,6 +47,14 @@ async def test_pages_turn_by_key_and_by_click():
         assert "The policy π" in user.sees
 
 
+async def test_each_pane_can_fill_the_window():
+    async with opened(steps=1e4) as user:
+        await user.press("4")
+        for title in ("Single updates", "Over the last n", "State 2,0"):
+            await user.press("M")
+            assert title in user.lines[2] and user.lines[-3].startswith("╰")
+
+
 async def test_each_figure_stands_under_its_heading():
     columns = {
         "Updates": ("update_mean", "update_rms", "predicted_update_rms", "sigma"),

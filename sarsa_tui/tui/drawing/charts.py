@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sarsa_tui.arrays import Floats
+from sarsa_tui.arrays import Floats, Ints
 from sarsa_tui.experiments.curves import MeanCurve, curve_limits
 from sarsa_tui.numbers import count, signed
 from sarsa_tui.tui.drawing.canvas import Canvas
@@ -13,7 +13,7 @@ from sarsa_tui.tui.drawing.plot import Axis, Plot
 from sarsa_tui.tui.themes import series
 
 
-def draw_marks(plot: Plot, xs: Floats, ys: Floats, mark: str, ink: str) -> None:
+def draw_marks(plot: Plot, xs: Floats | Ints, ys: Floats, mark: str, ink: str) -> None:
     for x, y in np.unique(plot.cells(xs, ys), axis=1).T.tolist():
         plot.area.write(x, y, mark, ink)
 

@@ -150,7 +150,7 @@ class Stage(Screen[None], inherit_bindings=False):
             text, ink = self._notice.text, "error" if self._notice.error else "accent"
         else:
             text, ink = self._advice(), "accent"
-        is_long = len(text) > self.size.width - 2 > 0 and self._notice is not None
+        is_long = len(text) > self.size.width - 2 > 0
         self._hint.set_class(is_long, "-long")
         self._hint.say((text, ink))
 

@@ -67,7 +67,7 @@ class CompareView(View):
     _reports: list[Report] = []
 
     def compose(self) -> ComposeResult:
-        table = Table()
+        table = Table(classes="figures")  # not a pane: it is too small to fill the window
         table.can_focus = False  # or it would take the arrows
         yield Horizontal(*(WorldPane(id=side) for side in SIDES))
         yield from (table, Pane(self._draw_curves, id="curves"))

@@ -188,7 +188,7 @@ def draw_flips(pane: Pane, canvas: Canvas) -> None:
     foot = [("this state's limit: ", "dim"), (limit.of(state).brief, "strong")] if limit else []
     pane.set_titles([("Time off first place against η", "strong")], foot)
     if not limit or np.isnan(limit.flip_shares).all():
-        why = limit.sentence if limit else "There is no limit to measure while ε decays."
+        why = limit.sentence if limit else "The limit is not measured."
         return canvas.notice("Measuring the limit…" if frame.status.measuring else why)
     eta, y = (
         frame.settings.eta,

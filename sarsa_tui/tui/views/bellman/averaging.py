@@ -1,7 +1,6 @@
 """The first three pages: updates cancel out, so the average of Q solves the Bellman equation."""
 
 import numpy as np
-from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
@@ -17,6 +16,7 @@ from sarsa_tui.tui.labels import state_label
 from sarsa_tui.tui.themes import Span
 from sarsa_tui.tui.views.bellman.page import BellmanPage, q_text
 from sarsa_tui.tui.widgets.pane import Pane
+from sarsa_tui.tui.widgets.table import Table
 
 # What is true of a single step or table, and what is true of the average.
 _SINGLE, _AVERAGE = "series3", "series2"
@@ -74,8 +74,8 @@ class Backup(BellmanPage):
         if self._shown:
             self.fill()
 
-    def on_table_chosen(self, event: events.Event) -> None:
-        event.prevent_default()  # these rows are not pairs
+    def on_table_chosen(self, message: Table.Chosen) -> None:
+        message.prevent_default()  # these rows are not pairs
 
     def fill(self) -> None:
         world, mean, residual = self.world, self.report.measured.mean, self.value("residual")
@@ -118,7 +118,8 @@ class Backup(BellmanPage):
         )
         has_plot = self.size.height > len(outcomes) + 12
         self.query_one(Horizontal).display = has_plot
-        self.table.add_class("diagram").styles.height = len(outcomes) + 3 if has_plot else "1fr"
+        self.table_box.add_class("diagram")
+        self.table_box.styles.height = len(outcomes) + 3 if has_plot else "1fr"
         lit = int((2 * is_taken + is_sampled).argmax()) if len(latest) else None
         self.table.fill(columns, range(len(outcomes)), lit)
 
@@ -170,7 +171,7 @@ class Residual(BellmanPage):
 
     def draw_residuals(self, pane: Pane, canvas: Canvas) -> None:
         evidence, steps = self.evidence, self.evidence.steps
-        title = [("Residual", "strong"), " Σ P·π·[R + γ·Q(s′,a′)] − Q(s,a)"]
+        title = [("Residual", "strong"), (" = Σ P·π·[R + γ·Q(s′,a′)] − Q(s,a)", "text")]
         pane.set_titles(title, [("its typical size in the whole world, by step", "dim")])
         if len(steps) < 2 or not evidence.residuals_of_q.any():
             return canvas.notice("The residual is 0." if len(steps) > 1 else "No steps yet.")

@@ -55,11 +55,9 @@ class Policy(BellmanPage):
         if len(steps) < 2:
             return canvas.notice("Too few steps yet.")
         pairs = list(dict.fromkeys([self.pair, *self.report.ranked(self.state)[:_MOST_LINES]]))
-        rows = slice(None, None, len(steps) // (4 * canvas.width) + 1)  # more would fill the plot
         plot = Plot(canvas, Axis(steps[0], steps[-1]), Axis.around(0, chances), x_ticks=False)
         for pair in reversed(pairs):
-            line = chances[rows, pair - self.pairs.start]
-            plot.line(steps[rows], line, action_ink(self.world, pair))
+            plot.points(steps, chances[:, pair - self.pairs.start], action_ink(self.world, pair))
         for place, pair in enumerate(sorted(pairs)):
             step = steps[len(steps) * place // len(pairs)]
             plot.label(step, self.evidence.policy[pair], *self.action_span(pair))

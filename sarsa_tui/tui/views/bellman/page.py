@@ -5,7 +5,7 @@ from math import isnan
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
+from textual.containers import Container, Horizontal, Vertical
 
 from sarsa_tui.analysis.bellman import too_early
 from sarsa_tui.analysis.evidence import Evidence
@@ -35,8 +35,9 @@ class BellmanPage(Vertical):
     DEFAULT_CSS = """
     BellmanPage {
         & > Note { height: 2; padding: 0 1; content-align: left middle; }
-        Table { max-height: 40%; padding: 0 1; }
-        Table.diagram { max-height: 100%; }
+        Container { max-height: 40%; }
+        Container.diagram { max-height: 100%; }
+        Table { height: 1fr; padding: 0 1; }
     }
     """
     FINDING: ClassVar[Callable[[Evidence, int], str]]
@@ -48,7 +49,8 @@ class BellmanPage(Vertical):
     def compose(self) -> ComposeResult:
         self.finding, self.table = Note(), Table()
         self.table.can_focus = False  # or it would take the arrows and the page keys
-        yield from (self.finding, Horizontal(*self.panes()), self.table)
+        self.table_box = Container(self.table)  # a table with a set height could not be maximised
+        yield from (self.finding, Horizontal(*self.panes()), self.table_box)
 
     def panes(self) -> ComposeResult:
         raise NotImplementedError
@@ -74,7 +76,7 @@ class BellmanPage(Vertical):
     def fill(self) -> None:
         pairs, title = range(self.pairs.start, self.pairs.stop), state_label(self.world, self.state)
         names = Column("", self.action_span, left=True)
-        self.table.styles.height = len(pairs) + 3
+        self.table_box.styles.height = len(pairs) + 3
         self.table.set_titles([(f"State {title}", "strong")], [(self.footnote(), "dim")])
         spaced = (it._replace(title=f" {it.title}") for it in self.columns())  # two cells apart
         self.table.fill([names, *spaced], pairs, self.pair)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal
+from textual.containers import Container, Horizontal
 
 from sarsa_tui.errors import InputError
 from sarsa_tui.experiments.laws import LAWS
@@ -17,7 +17,7 @@ from sarsa_tui.live.selection import Selection
 from sarsa_tui.tui.bindings import key
 from sarsa_tui.tui.dialogs import Field, Form
 from sarsa_tui.tui.drawing.canvas import bar
-from sarsa_tui.tui.messages import Ask, Do, Redraw, Say
+from sarsa_tui.tui.messages import Ask, Redraw, Say
 from sarsa_tui.tui.themes import Span
 from sarsa_tui.tui.views.base import Output
 from sarsa_tui.tui.views.paged import PagedView
@@ -43,6 +43,7 @@ class SweepView(PagedView):
         key("right", "move(0, 1)", "Select the cell to the right"),
     ]
     DEFAULT_CSS = """
+    StabilityMap { height: 1fr; }
     SweepView.-all-pages {
         Tabs { display: none; }
         #Map, #Scaling, #Curves { display: block; }
@@ -55,8 +56,8 @@ class SweepView(PagedView):
     _offered_for: object = None
 
     def compose(self) -> ComposeResult:
-        self.map = map = StabilityMap(id="Map", classes="page pane")
-        yield from (*super().compose(), map)
+        self.map = map = StabilityMap()
+        yield from (*super().compose(), Container(map, id="Map", classes="page"))
         laws = (Pane(partial(plots.draw_law, map, it)).with_tooltip(plots.LAW_HELP) for it in LAWS)
         yield Horizontal(*laws, id="Scaling", classes="page")
         with Horizontal(id="Curves", classes="page"):
@@ -66,10 +67,11 @@ class SweepView(PagedView):
     def on_resize(self) -> None:
         is_roomy = self.size.width >= 120 and self.size.height >= 30
         self.set_class(is_roomy and self.sweep is not None, "-all-pages")
-        self.map.styles.max_height = None
+        page = self.query_one("#Map")
+        page.styles.max_height = None
         if self.sweep and is_roomy:  # a whole number of lines for each row
             rows = len(self.sweep.plan.rows)
-            self.map.styles.max_height = rows * max((self.size.height // 3 - 3) // rows, 1) + 3
+            page.styles.max_height = rows * max((self.size.height // 3 - 3) // rows, 1) + 3
 
     def on_unmount(self) -> None:
         self.action_cancel()
@@ -127,8 +129,7 @@ class SweepView(PagedView):
         self.post_message(Redraw())
 
     def action_open(self) -> None:
-        plan = self.map.results.plan
-        self.post_message(Do("start_run", plan.world, plan.settings_at(*self.map.cell)))
+        self.map.open_cell()
 
     def _status(self, results: Results) -> list[Span]:
         plan, done = results.plan, f"{len(results.points):,} of {results.plan.size:,} points"

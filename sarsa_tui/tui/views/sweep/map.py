@@ -13,6 +13,7 @@ from sarsa_tui.settings import Settings
 from sarsa_tui.tui.drawing.canvas import Canvas
 from sarsa_tui.tui.drawing.columns import Column
 from sarsa_tui.tui.labels import MARKS, verdict_ink
+from sarsa_tui.tui.messages import Do
 from sarsa_tui.tui.themes import Span
 from sarsa_tui.tui.widgets.table import Table, scrolled
 
@@ -41,6 +42,10 @@ class StabilityMap(Table, can_focus=False):
     def move(self, down: int, right: int) -> None:
         self._row = min(max(self._row + down, 0), len(self.results.plan.rows) - 1)
         self._column = min(max(self._column + right, 0), len(self.results.plan.etas) - 1)
+
+    def open_cell(self) -> None:
+        plan = self.results.plan
+        self.post_message(Do("start_run", plan.world, plan.settings_at(*self.cell)))
 
     def describe(self, row: Settings, eta: float) -> str:
         plan, point = self.results.plan, self.results.point(row, eta)
@@ -107,8 +112,8 @@ class StabilityMap(Table, can_focus=False):
             return super().explain(x, y)
         return self.describe(plan.rows[place[0]], sorted(plan.etas)[place[1]])
 
-    async def on_click(self, event: events.Click) -> None:  # type: ignore[override]
+    def on_click(self, event: events.Click) -> None:
         event.prevent_default()
         if (offset := event.get_content_offset(self)) and (place := self._place_at(*offset)):
             self._row, self._column = place
-            await self.app.run_action("open", self.parent)
+            self.open_cell()
