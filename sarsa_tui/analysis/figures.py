@@ -49,7 +49,7 @@ class Figure:
 
     def _computed(self, report: AnyReport) -> np.ndarray:
         world, missing = report.world, np.array(np.nan if self.scale else None)
-        values = self.compute(report)
+        values = None if self.needs_visits and report.measured.samples < 2 else self.compute(report)
         if values is None:
             return np.full(world.n_pairs if self.per_pair else world.n_states, missing)
         if self.withheld:
@@ -57,7 +57,7 @@ class Figure:
             values = np.where(world.to_pairs(hidden) if self.per_pair else hidden, missing, values)
         if self.needs_visits:
             visits = report.measured.visits if self.per_pair else report.measured.state_visits
-            values = np.where((visits > 0) & (report.measured.samples > 1), values, missing)
+            values = np.where(visits > 0, values, missing)
         return values
 
     def format(self, value: Any) -> str:
