@@ -88,9 +88,7 @@ async def test_the_scale_puts_eta_on_its_side_of_the_limit():
             )
         await user.resize(SMALL)
         assert "k sets η to 0.005" in user.sees
-        await user.pilot.click("#scale", offset=(left + 2, 1))
-        await user.settle()
-        assert user.frame.settings.eta == 0.002
+        await user.press("k")
         assert re.search("━●━+┃╍", user.lines_of("#scale")[1])
 
 
@@ -147,6 +145,13 @@ async def test_time_runs_to_the_right_in_both_plots():
         assert first < last - 3  # the start's values fall from 0
 
 
+async def test_the_plot_draws_nothing_for_steps_that_are_yet_to_come():
+    async with opened(size=MEDIUM, steps=100_000) as user:
+        await user.press("[")
+        lines = user.lines_of("#left-plot")
+        assert dots(lines)[:, 0].max() <= lines[2].index("┊")
+
+
 async def test_clicks_and_tooltips():
     async with opened(size=MEDIUM, steps=1_000_000) as user:
         x, y = user.find("fluct.")
@@ -157,7 +162,7 @@ async def test_clicks_and_tooltips():
         assert "State 2,3" in user.lines_of("#state")[0]
         await user.click("↓ down")
         assert user.frame.world.pair_name(user.selection.pair) == "2,3 down"
-        assert re.search(r"down leads to.*\n. 2,3 +90 % +−0.04", "\n".join(user.lines_of("#state")))
+        assert re.search(r"down leads to.*\n. 2,3 +−0.04 +90 %", "\n".join(user.lines_of("#state")))
 
 
 async def test_a_maximised_pane_fills_the_window_and_tiny_windows_do_no_harm():

@@ -39,11 +39,13 @@ async def test_each_figure_stands_under_its_heading():
 async def test_sorting_and_filtering():
     async with opened(size=LARGE, steps=1_000_000) as user:
         await user.press("2")
-        for is_reversed in (False, True):
-            await user.pilot.click(offset=(user.lines[3].index(" gap ") + 2, 3))
-            await user.settle()
-            gaps = list(map(float, column(user, "gap")[::4]))
-            assert gaps == sorted(gaps, reverse=is_reversed)
+        await user.pilot.click(offset=(user.lines[3].index(" gap ") + 2, 3))
+        await user.settle()
+        gaps = list(map(float, column(user, "gap")[::4]))
+        assert gaps == sorted(gaps)
+        await user.press("t")
+        costs = list(map(float, column(user, "flip cost")[::4]))
+        assert costs == sorted(costs, reverse=True)
         await user.tap("/")
         await user.enter("1,")
         assert "2 states with '1,'" in user.sees
@@ -88,3 +90,11 @@ def test_a_narrow_table_drops_columns_rather_than_digits():
         canvas = Canvas.blank(width, 2)
         draw_table(canvas, columns, [0])
         assert "".join(canvas.rows[1].chars).rstrip() == row
+
+
+async def test_a_key_that_comes_before_the_first_drawing_is_not_lost():
+    async with opened() as user:
+        with user.app.batch_update():  # nothing is laid out meanwhile
+            await user.tap("2", "end")
+        await user.settle()
+        assert user.selection.pair == user.frame.world.n_pairs - 1

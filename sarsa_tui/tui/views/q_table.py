@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 from textual.app import ComposeResult
@@ -19,7 +18,7 @@ from sarsa_tui.tui.dialogs import Prompt
 from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting
 from sarsa_tui.tui.drawing.columns import Column
 from sarsa_tui.tui.figure_columns import figure_column, value_column
-from sarsa_tui.tui.labels import action_ink, has_statistics, is_misranked, verdict_span
+from sarsa_tui.tui.labels import action_ink, has_statistics, is_misranked, state_label, verdict_span
 from sarsa_tui.tui.messages import Ask, Do, Redraw, Select
 from sarsa_tui.tui.themes import Span
 from sarsa_tui.tui.views.base import View
@@ -37,33 +36,21 @@ _DROPS = {PAIR_FIGURES[name]: drop for name, drop in (_OF_PAIRS | {"update_rms":
 _DROPS |= {STATE_FIGURES[name]: drop for name, drop in _OF_STATES.items()}
 _BY_LABEL = {it.label: it for it in (STATE_FIGURES["verdict"], PAIR_FIGURES["q"], *_DROPS)}
 _USUAL_ORDERS = ["state", "verdict", "gap", "flip cost", "Q", "visits"]  # what `t` goes through
-
-
-class Listing(NamedTuple):
-    order: str = "state"  # a column's title
-    is_reversed: bool = False
-    wanted: str = ""  # in a state's name
-
-    @property
-    def ascends(self) -> bool:
-        """What is nearest to flipping comes first."""
-        return (self.order in ("state", "verdict", "gap", "margin")) != self.is_reversed
-
-    def describe(self) -> str:
-        ends = {"state": ("in order", "in reverse"), "verdict": ("worst first", "worst last")}
-        usual = f"lowest {self.order} first", f"highest {self.order} first"
-        text = ends.get(self.order, usual)[not self.ascends]
-        return f"with '{self.wanted}' · {text}" if self.wanted else text
+_ASCENDING = "gap", "margin"  # what is nearest to flipping comes first
 
 
 class PairTable(Table):
     SELECTS = "pair"
-    listing = Listing()
+    order, wanted = "state", ""  # a column's title; text in a state's name
 
     def draw(self, canvas: Canvas) -> None:
         report, selected = self.frame.report, self.selection.pair
-        states, pairs = _rows(report, self.listing)
-        title = (numbers.counted(states, "state"), "strong"), (f" {self.listing.describe()}", "dim")
+        states, pairs = _rows(report, self.order, self.wanted)
+        details = f" with '{self.wanted}'" if self.wanted else ""
+        title = (
+            (numbers.counted(states, "state"), "strong"),
+            (f"{details} · by {self.order}", "dim"),
+        )
         legends = verdict_legends(report) if has_statistics(self.frame) else [[]]
         self.set_titles(title, first_fitting(canvas.width - 2, *legends))
         visible = self.draw_rows(canvas, self._make_columns(), pairs, selected)
@@ -84,15 +71,14 @@ class PairTable(Table):
         return super().explain(x, y)
 
     def clicked(self, x: int, y: int) -> None:
-        (order, is_reversed, wanted), column = self.listing, self.column_at(x)
-        if y == 0 and column and column.title in ("state", *_BY_LABEL):
-            self.relist(Listing(column.title, column.title == order and not is_reversed, wanted))
+        if y == 0 and (column := self.column_at(x)) and column.title in ("state", *_BY_LABEL):
+            self.relist(column.title, self.wanted)
         super().clicked(x, y)
 
-    def relist(self, listing: Listing) -> None:
+    def relist(self, order: str, wanted: str) -> None:
         """The first row becomes the selected one."""
-        self.listing = listing
-        _, pairs = _rows(self.frame.report, listing)
+        self.order, self.wanted = order, wanted
+        _, pairs = _rows(self.frame.report, order, wanted)
         self.move_view()
         self.post_message(Select(pair=int(pairs[0])) if len(pairs) else Redraw())
         self.redraw()
@@ -120,7 +106,7 @@ class PairTable(Table):
 
         def of_figure(figure: Figure) -> Column:
             width = 8 if figure.per_pair and figure.scale is Scale.LINEAR else 6
-            drop = 0 if figure.label == self.listing.order else _DROPS[figure]
+            drop = 0 if figure.label == self.order else _DROPS[figure]
             column = figure_column(report, figure, width, drop=drop)
             return column if figure.per_pair else column._replace(cell=once(column.cell))
 
@@ -169,20 +155,21 @@ class QTableView(View):
         report = self.frame.report
         if not has_statistics(self.frame):
             return "Averages and verdicts appear as the steps add up."
-        name = report.world.state_names[self.selection.state]
-        return f"State {name}: {sentences.explain_verdict(report, self.selection.state)}"
+        why = sentences.explain_verdict(report, state := self.selection.state)
+        name = state_label(report.world, state)
+        texts = f"State {name}: {why}", why, why.partition(". ")[0] + "."
+        return next((it for it in texts if len(it) <= self.size.width - 2), texts[-1])
 
     def action_sort(self) -> None:
-        order, _, wanted = self.table.listing
-        place = _USUAL_ORDERS.index(order) if order in _USUAL_ORDERS else -1
-        self.table.relist(Listing(_USUAL_ORDERS[(place + 1) % len(_USUAL_ORDERS)], False, wanted))
+        place = _USUAL_ORDERS.index(self.table.order) if self.table.order in _USUAL_ORDERS else -1
+        self.table.relist(_USUAL_ORDERS[(place + 1) % len(_USUAL_ORDERS)], self.table.wanted)
 
     def action_filter(self) -> None:
         def accept(text: str) -> None:
-            self.table.relist(self.table.listing._replace(wanted=text.strip()))
+            self.table.relist(self.table.order, text.strip())
 
         explanation = "Only states with this in their name are listed. Empty lists all."
-        self.post_message(Ask(Prompt("Filter", explanation, self.table.listing.wanted, accept)))
+        self.post_message(Ask(Prompt("Filter", explanation, self.table.wanted, accept)))
 
     def action_type_value(self) -> None:
         self.post_message(Do("ask_value"))
@@ -195,16 +182,16 @@ def _matching(world: World, wanted: str) -> Ints:
 
 
 @lru_cache(maxsize=1)
-def _rows(report: Report, listing: Listing) -> tuple[int, Ints]:
+def _rows(report: Report, order: str, wanted: str) -> tuple[int, Ints]:
     """How many states are listed, and their pairs. A state's actions keep their order."""
-    world, states = report.world, _matching(report.world, listing.wanted)
-    if listing.order in ("state", "verdict"):
-        states = sentences.worst_first(report, states) if listing.order == "verdict" else states
-        states = states if listing.ascends else states[::-1]
-    else:
-        figure = _BY_LABEL[listing.order]
+    world, states = report.world, _matching(report.world, wanted)
+    if order == "verdict":
+        states = sentences.worst_first(report, states)
+    elif figure := _BY_LABEL.get(order):
         values = world.state_max(figure.of(report)) if figure.per_pair else figure.of(report)
-        states = states[np.argsort(values[states] * (1 if listing.ascends else -1), kind="stable")]
+        states = states[
+            np.argsort(values[states] * (1 if order in _ASCENDING else -1), kind="stable")
+        ]
     counts = world.action_counts[states]
     shifts = np.repeat(world.first_pair[states] - np.cumsum(counts) + counts, counts)
     return len(states), np.arange(counts.sum()) + shifts

@@ -87,6 +87,8 @@ class Table(Pane):
         self.post_message(Select(**{self.SELECTS: key}) if self.SELECTS else self.Chosen(key))
 
     def action_move(self, by: int) -> None:
+        if self._has_data and not self._rows:  # a key typed ahead must find the rows too
+            self.draw(Canvas.blank(*self.app.size))
         if len(self._keys):
             row = self._row_of(self._selected)
             row = 0 if row is None else min(max(row + by, 0), len(self._keys) - 1)

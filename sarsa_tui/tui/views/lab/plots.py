@@ -23,7 +23,6 @@ class Course(NamedTuple):
     places: Floats  # from 0 at the left to 1 at the right
     values: Floats  # a column for each action
     steps: int
-    scaled_from: float = 0  # earlier places may leave the plot
     has_change: bool = False
 
 
@@ -43,10 +42,10 @@ def draw_history(pane: Pane, canvas: Canvas, other_zoom: bool = False) -> None:
     labels = {pair: action_label(world, pair, 8) for pair in drawn}
     side = canvas.part(canvas.width - max(span_width([it]) for it in labels.values()), 0)
     area = canvas.part(0, 0, canvas.width - side.width - 1, canvas.height - 1)
-    counted = np.array([*drawn.values()])[:, course.places >= course.scaled_from]
-    plot = Plot(area, Axis(0, 1), _scale(counted, area.height), x_ticks=False)
+    plot = Plot(area, Axis(0, 1), _scale(np.array([*drawn.values()]), area.height), x_ticks=False)
     # More than a point to a cell would only fill the plot.
-    rows = np.searchsorted(course.places, np.linspace(0, 1, plot.area.width * (1 + 3 * is_close)))
+    wanted = np.linspace(0, course.places[-1], plot.area.width * (4 if is_close else 1))
+    rows = np.searchsorted(course.places, wanted)
     for pair in reversed(drawn):
         plot.line(course.places[rows], drawn[pair][rows], action_ink(world, pair))
     flips = course.places[1:][np.diff(course.values.argmax(axis=1)) != 0]
@@ -82,16 +81,18 @@ def _latest(frame: Frame, pairs: slice) -> Course:
 
 
 def _whole(frame: Frame, pairs: slice) -> Course:
+    """Since the settings changed. The first learning is left out: it would dwarf the rest."""
     run, window = frame.report.run, frame.report.run.window
-    history, steps = joined(window.history(), pairs), run.steps - window.opened
-    places = np.append((history.steps - window.opened) / max(steps, 1), 1)
-    values = np.vstack([history.tables, run.q[pairs]])
-    if not run.previous_window:
-        return Course(places, values, steps, (window.start - window.opened) / max(steps, 1) / 2)
-    before = joined(run.previous_window, pairs).tables
-    before = before[:: len(before) // 300 + 1]
-    places = np.append(np.linspace(0, _BEFORE, len(before)), _BEFORE + (1 - _BEFORE) * places)
-    return Course(places.clip(0, 1), np.vstack([before, values]), steps, has_change=True)
+    history = joined(window.history(), pairs)
+    first = window.opened if run.previous_window else (window.opened + window.start) // 2
+    kept = history.steps >= first
+    places = (np.append(history.steps[kept], run.steps) - first) / max(run.steps - first, 1)
+    values = np.vstack([history.tables[kept], run.q[pairs]])
+    if run.previous_window:
+        before = joined(run.previous_window, pairs).tables
+        values = np.vstack([before, values])
+        places = np.append(np.linspace(0, _BEFORE, len(before)), _BEFORE + (1 - _BEFORE) * places)
+    return Course(places, values, run.steps - first, bool(run.previous_window))
 
 
 def draw_returns(pane: Pane, canvas: Canvas) -> None:

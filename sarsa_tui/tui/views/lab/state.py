@@ -21,6 +21,8 @@ from sarsa_tui.tui.themes import Span
 from sarsa_tui.tui.widgets.table import Table
 from sarsa_tui.worlds.build import lone_state
 
+_CHOSEN_HELP = "The chance π that the policy takes the action."
+
 
 class StatePane(Table, can_focus=False):
     SELECTS = "pair"
@@ -66,10 +68,6 @@ class StatePane(Table, can_focus=False):
             emphasis = " bold underline" if pair == self.selection.pair else ""
             return arrow + world.action_name(pair), action_ink(world, pair) + emphasis
 
-        def chance(pair: int) -> list[Span]:
-            share = chances[pair - span.start]
-            return [f"{numbers.percent(share):>6} ", ("━" * round(8 * share), "dim")]
-
         averages = (("mean", 8), ("sigma", 6)) if has_statistics(frame) else ()
         return [
             Column("action", action, left=True),
@@ -78,7 +76,7 @@ class StatePane(Table, can_focus=False):
                 figure_column(frame.report, PAIR_FIGURES[key], width, drop=1)
                 for key, width in averages
             ),
-            Column("chosen", chance, 15, 2, True, "The chance π that the policy takes the action."),
+            Column("chosen", lambda it: _bar(chances[it - span.start]), 15, 2, True, _CHOSEN_HELP),
         ]
 
     def _draw_outcomes(self, canvas: Canvas) -> None:
@@ -96,8 +94,12 @@ class StatePane(Table, can_focus=False):
         among = f", among {len(outcomes):,}" if len(outcomes) >= canvas.height else ""
         columns = [
             Column(f"{world.action_name(pair)} leads to{among}", target, left=True),
-            Column("chance", lambda outcome: numbers.percent(world.probability[outcome])),
             Column("reward", reward),
+            Column("chance", lambda it: _bar(world.probability[it]), 15, left=True),
         ]
         if canvas.height > min(len(outcomes), 3):
             draw_table(canvas, columns, outcomes)
+
+
+def _bar(chance: float) -> list[Span]:
+    return [f"{numbers.percent(chance):>6} ", ("━" * round(8 * chance), "dim")]

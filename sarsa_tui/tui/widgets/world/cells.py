@@ -34,6 +34,7 @@ class StateCell(NamedTuple):
         has_diagonals, middle = len(pairs) > 4, cell.height // 2
         reach = (cell.height - 1) // 2 - (cell.height >= 9)
         room = (cell.width - 2) // 3 if has_diagonals else (cell.width - 3) // 2
+        inset = int(cell.width >= 13 and not has_diagonals)
         arrow, ink = self._arrow(self.greedy, "strong bold")
         if cell.width >= 20 and reach >= 2 and not has_diagonals and arrow in _LARGE_ARROWS:
             room -= 1
@@ -42,12 +43,12 @@ class StateCell(NamedTuple):
         else:
             cell.centre(middle - 1 if len(pairs) > 8 else middle, (arrow, ink))  # above `stay`
         for pair in pairs:
-            move, (text, ink) = MOVES[self.scene.world.action_name(pair)], self._value(pair, room)
+            move = MOVES[self.scene.world.action_name(pair)]
+            text, ink = self._value(pair, room if pair in self.scene.inks else room - inset)
             text = text.center(3) if pair in self.scene.inks else text
             edge = (room - len(text) + 1) // 2
             x = ((cell.width - len(text)) // 2, cell.width - len(text) - edge, edge)[move.right]
             cell.write(x, middle + reach * move.down, text, ink)
-        inset = int(cell.width >= 13)
         top, rows = (middle - reach + 1, 2 * reach - 1) if has_diagonals else (0, cell.height)
         corners = cell.part(inset, top, cell.width - 2 * inset, rows)
         corners.write(0, 0, self._visit(), "accent bold")
