@@ -11,12 +11,12 @@ import pytest
 from sarsa_tui.live.commands import job
 from sarsa_tui.tui.modes import MODES
 from sarsa_tui.tui.shell.keys import KEYS
-from sarsa_tui.tui.views import VIEWS
+from sarsa_tui.tui.views import VIEWS, view_class
 from tests.tui.driver import key_event, opened
 
 SIZES = [(20, 5), (40, 12), (63, 15), (80, 24), (100, 13), (140, 40), (230, 60)]
 WORLDS = ["slippery-4x3", "max-bias", "cliff", "jumps-5x5", "two-fixed-points", "windy-king"]
-BOUND = [*KEYS.values(), *(it.BINDINGS for it in (*VIEWS.values(), *MODES.values()))]
+BOUND = [*KEYS.values(), *(it.BINDINGS for it in (*map(view_class, VIEWS), *MODES.values()))]
 # Without a slash or a tilde, no key can write outside the current folder.
 ANY = sorted({key for group in BOUND for it in group for key in it.key.split(",")} - {"/", "slash"})
 ANY = [*(it.replace("comma", ",") for it in ANY), *["escape"] * 9, *["enter"] * 5, "y", "7", ":"]

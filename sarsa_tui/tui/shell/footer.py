@@ -1,9 +1,10 @@
 """The bottom row: as many keys as fit, the most needed ones first."""
 
 from textual.app import ComposeResult
-from textual.binding import ActiveBinding
+from textual.binding import ActiveBinding, Binding
 from textual.screen import Screen
 from textual.widgets import Footer
+from textual.widgets._footer import FooterKey
 
 _ALWAYS = ("question_mark", "q")
 _STEPPING = ("space", "s")
@@ -11,38 +12,36 @@ _NEEDED = ("e", "plus", "r", "o")
 
 
 class Keys(Footer):
-    def __init__(self) -> None:
-        super().__init__(show_command_palette=False, compact=True)
-        self._shown: dict[str, str] = {}
+    """Textual's own would be built after the first frame, and again at each change of focus."""
+
+    _shown: list[Binding] = []
 
     def compose(self) -> ComposeResult:
         self._shown = self._fitting()
-        keys = {getattr(widget, "key", None): widget for widget in super().compose()}
-        yield from (keys[key] for key in self._shown if key in keys)
+        for it in self._shown:
+            label = self.app.get_key_display(it)
+            yield FooterKey(it.key, label, it.description, it.action, False, it.tooltip, "-compact")
 
     def bindings_changed(self, screen: Screen[object]) -> None:
-        """Textual would rebuild the footer at each change of focus, which takes a whole frame."""
-        if not self.children or self._fitting() != self._shown:
-            super().bindings_changed(screen)
+        if self.is_attached and (fitting := self._fitting()) != self._shown:
+            self._shown = fitting
+            self.call_later(self.recompose)
 
     def on_resize(self) -> None:
         self.bindings_changed(self.screen)
 
-    def _fitting(self) -> dict[str, str]:
-        listed = {key: it for key, it in self.screen.active_bindings.items() if it.binding.show}
-        listed = {key: it for key, it in listed.items() if it.binding.description}
-        room, fitting, actions = self.app.size.width, set(), set()
-        for key in sorted(listed, key=lambda key: self._rank(key, listed[key])):
-            binding = listed[key].binding
+    def _fitting(self) -> list[Binding]:
+        listed = [it for it in self.screen.active_bindings.values() if it.binding.show]
+        room, fitting, actions = self.app.size.width, [], set()
+        for _, binding, *_ in sorted(listed, key=self._rank):
             width = len(self.app.get_key_display(binding)) + len(binding.description) + 3
-            if width <= room and binding.action not in actions:
+            if binding.description and width <= room and binding.action not in actions:
                 room -= width
-                fitting.add(key)
+                fitting.append(binding)
             actions.add(binding.action)
-        order = sorted(listed, key=lambda key: key in _ALWAYS)
-        return {key: listed[key].binding.description for key in order if key in fitting}
+        in_order = [it.binding for it in listed if it.binding in fitting]
+        return sorted(in_order, key=lambda it: it.key in _ALWAYS)
 
-    def _rank(self, key: str, active: ActiveBinding) -> int:
-        is_local = active.node is not self.screen
-        tests = (key in _ALWAYS, key in _STEPPING, is_local, key in _NEEDED, True)
-        return tests.index(True)
+    def _rank(self, active: ActiveBinding) -> int:
+        key, is_local = active.binding.key, active.node is not self.screen
+        return (key in _ALWAYS, key in _STEPPING, is_local, key in _NEEDED, True).index(True)

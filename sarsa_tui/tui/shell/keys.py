@@ -7,7 +7,7 @@ from textual.keys import format_key
 
 from sarsa_tui.tui.bindings import key
 from sarsa_tui.tui.modes import MODES
-from sarsa_tui.tui.views import VIEWS
+from sarsa_tui.tui.views import VIEWS, view_class
 
 # Textual passes on only as many arguments as an action names, and counts *arguments as one.
 KEYS = {
@@ -79,7 +79,7 @@ APP_KEYS = [
 def all_keys() -> dict[str, list[tuple[str, str]]]:
     """Under each heading, the keys as they are written, with their help."""
     groups: dict[str, Iterable[BindingType]] = {**KEYS, "General": KEYS["General"] + APP_KEYS}
-    groups |= {f"{title} view": view.BINDINGS for title, view in VIEWS.items()}
+    groups |= {f"{title} view": view_class(title).BINDINGS for title in VIEWS}
     groups |= {title: mode.BINDINGS for title, mode in MODES.items()}
     listed = {
         heading: [

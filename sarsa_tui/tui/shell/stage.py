@@ -25,7 +25,7 @@ from sarsa_tui.tui.modes.base import Mode
 from sarsa_tui.tui.shell.footer import Keys
 from sarsa_tui.tui.shell.header import Header
 from sarsa_tui.tui.shell.unsaved import Guard
-from sarsa_tui.tui.views import VIEWS
+from sarsa_tui.tui.views import VIEWS, view_class
 from sarsa_tui.tui.views.base import View
 from sarsa_tui.tui.widgets.note import Note
 from sarsa_tui.tui.widgets.pane import Panes
@@ -219,7 +219,7 @@ class Stage(Screen[None], inherit_bindings=False):
         self.minimize()
         if self.comparison and self.view.COMPARES and self.comparison.frame.status.running:
             self.comparison.submit(commands.job("pause"))
-        if VIEWS[title].COMPARES and not self.comparison:
+        if view_class(title).COMPARES and not self.comparison:
             lab = self.session.frame
             self.comparison = Comparison(lab.world, lab.settings, self)
             self.comparison.start()
@@ -248,7 +248,7 @@ class Stage(Screen[None], inherit_bindings=False):
             self.refresh_bindings()
 
     def _build(self, title: str) -> View:
-        view = self._views[title] = VIEWS[title]()
+        view = self._views[title] = view_class(title)()
         view.frame, view.selection = self.frame, self.selection
         return view
 

@@ -1,21 +1,25 @@
 """The views, in the order of their tabs. A new one is a subclass of View, and one entry here."""
 
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from sarsa_tui.errors import InputError
 from sarsa_tui.tui.views.base import View
-from sarsa_tui.tui.views.bellman import BellmanView
-from sarsa_tui.tui.views.compare import CompareView
-from sarsa_tui.tui.views.lab import LabView
-from sarsa_tui.tui.views.q_table import QTableView
-from sarsa_tui.tui.views.stability import StabilityView
-from sarsa_tui.tui.views.sweep import SweepView
 from sarsa_tui.worlds.world import World
 
-VIEWS: dict[str, type[View]] = {
-    view.TITLE: view
-    for view in (LabView, QTableView, StabilityView, BellmanView, SweepView, CompareView)
+VIEWS = {
+    "Lab": "lab:LabView",
+    "Q-table": "q_table:QTableView",
+    "Stability": "stability:StabilityView",
+    "Bellman": "bellman:BellmanView",
+    "Sweep": "sweep:SweepView",
+    "Compare": "compare:CompareView",
 }
+
+
+def view_class(title: str) -> type[View]:
+    """Imported only now, so that the first frame waits for one view alone."""
+    return resolve_name(f"{__name__}.{VIEWS[title]}")
 
 
 class Place(NamedTuple):
@@ -30,7 +34,8 @@ class Place(NamedTuple):
 def find_place(world: World, name: str, state: str = "", action: str = "") -> Place:
     """`name` is a view's or a page's. Without one it is the first view."""
     known = {title: (title, "") for title in VIEWS}
-    known |= {page: (title, page) for title, view in VIEWS.items() for page in view.PAGES}
+    if name and name not in known:
+        known |= {page: (title, page) for title in VIEWS for page in view_class(title).PAGES}
     found = [it for title, it in known.items() if name.lower() in (title.lower(), "")]
     if not found:
         raise InputError(f"view must be one of {', '.join(known)}, not '{name}'")
