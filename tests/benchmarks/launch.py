@@ -15,7 +15,7 @@ from textual.app import App
 from textual.widgets import Static
 class Empty(App):
     def compose(self):
-        yield Static("quit")
+        yield Static("·")
 Empty().run()
 """
 
@@ -24,7 +24,7 @@ def _seconds_to_first_frame(*arguments, folder=None):
     with tempfile.TemporaryDirectory() as cold_cache:
         began = time.perf_counter()
         with in_terminal(*arguments, folder=folder, NUMBA_CACHE_DIR=cold_cache) as (_, output):
-            next(chunk for chunk in output if b"quit" in chunk)
+            next(chunk for chunk in output if "·".encode() in chunk)  # in the drawn world
             return time.perf_counter() - began
 
 

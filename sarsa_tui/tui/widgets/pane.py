@@ -105,6 +105,8 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
             self.refresh(*(Region(0, y, width, 1) for y in changed))
 
     def render_lines(self, crop: Region) -> list[Strip]:
+        if not self._rows:  # the news of its size comes only after the first painting
+            self.redraw()
         self._is_light = not self.app.current_theme.dark
         return super().render_lines(crop)
 

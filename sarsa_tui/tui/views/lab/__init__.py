@@ -99,8 +99,9 @@ class LabView(View):
         plots[self._turns if pane.id == self._main_plot else self._turns - 1](pane, canvas)
 
     def _arrange(self) -> None:
-        arranged = self.frame.world, has_statistics(self.frame), self.size, self._turns > 0
-        if not self.size or self._arranged == arranged:
+        size = self.size or self.app.size - (0, 4)  # a guess, which saves the first frame a layout
+        arranged = self.frame.world, has_statistics(self.frame), size, self._turns > 0
+        if self._arranged == arranged:
             return
         self._arranged = arranged
         left_width, heights = lay_out(*arranged)
@@ -110,7 +111,7 @@ class LabView(View):
         self._main_plot = max("left-plot", "right-plot", key=heights.__getitem__)
         self.query_one("#left").styles.width = left_width
         self.query_one("#update").set_class(heights["update"] == 1, "line")
-        self.set_class(self.size.width < 100, "narrow")
+        self.set_class(size.width < 100, "narrow")
 
 
 @lru_cache(maxsize=1)
