@@ -26,9 +26,9 @@ def test_every_released_key_is_still_declared():
         assert set(keys.split()) <= {key for key, _ in all_keys()[heading]}, heading
 
 
-async def test_the_footer_names_the_main_keys_in_every_view():
+async def test_the_footer_names_the_main_keys_wherever_they_work():
     async with opened(size=MEDIUM) as user:
-        for view in "123456":
+        for view in "12346":  # a sweep has no single steps
             await user.press(view)
             for text in ("s step", "e episode", "space run", "- + speed", "r reset", "o open"):
                 await user.until(lambda text=text: text in user.lines[-1], 10)
