@@ -60,3 +60,67 @@ def photograph(user):
             if style.underline:
                 image.paste(ink, (x, y + 21, x + WIDTH, y + 22))
     return image
+
+
+def reduced(images):
+    """With one small palette for all, which keeps the files small and a recording steady."""
+    sheet = Image.new("RGB", (images[0].width, images[0].height * len(images)))
+    for index, image in enumerate(images):
+        sheet.paste(image, (0, index * image.height))
+    palette = sheet.quantize(255)
+    return [
+        palette.crop((0, top, sheet.width, top + images[0].height))
+        for top in range(0, sheet.height, images[0].height)
+    ]
+
+
+def save(user, name, text):
+    """The text is what the tutorial says that the picture shows."""
+    user.find(text)
+    reduced([photograph(user)])[0].save(DOCS / "pictures" / f"{name}.png", optimize=True)
+
+
+async def tutorial():
+    async with opened("slippery-4x3", MEDIUM, limit=True) as user:
+        save(user, "first-step", "step 0")
+        await user.run(320)
+        await user.press("s")
+        save(user, "one-update", "in 0,1 the agent chose right")
+        await user.run("3e6")
+        save(user, "unstable", "State 1,2  ! unstable")
+        await user.press("k")
+        await user.run("1e7")
+        save(user, "cured", "All 9 states are stable")
+        await user.press("4", ">")
+        save(user, "bellman", "the two sides")
+    async with opened("slippery-4x3", MEDIUM, start="world", eta=0.5) as user:
+        await user.press("d", "up", "up")
+        save(user, "driving", "waits for a′")
+
+
+async def recording():
+    images, milliseconds = [], []
+
+    async def show(action, duration):
+        await action
+        images.append(photograph(user))
+        milliseconds.append(duration)
+
+    async with opened("slippery-4x3", MEDIUM, steps=318, limit=True) as user:
+        for _ in range(5):
+            await show(user.press("s"), 900)
+        for steps in (200, 500, 1000, 5000, 2e4, 5e4, 1e5, 3e5, 5e5, 1e6, 1e6):
+            await show(user.run(int(steps)), 300)
+        milliseconds[-1] = 4500
+        await user.press("k")
+        for steps in (1e5, 3e5, 6e5, 1e6, 2e6, 3e6, 3e6):
+            await show(user.run(int(steps)), 300)
+        milliseconds[-1] = 4500
+    first, *rest = reduced(images)
+    first.save(DOCS / "lab.gif", save_all=True, append_images=rest, duration=milliseconds, loop=0)
+
+
+if __name__ == "__main__":
+    (DOCS / "pictures").mkdir(exist_ok=True)
+    asyncio.run(tutorial())
+    asyncio.run(recording())

@@ -50,15 +50,16 @@ def _draw_marks(canvas: Canvas, etas: Floats, marks: list[tuple[float, str, str,
 
 
 def _draw_forecast(canvas: Canvas, frame: Frame) -> None:
-    limit = frame.limit
-    if frame.status.measuring or not (limit and limit.steps):
-        text = "Measuring the limit…" if frame.status.measuring else "The limit is not measured."
+    limit, is_measuring = frame.limit, frame.status.measuring
+    if not (limit and limit.steps):
+        text = "Measuring the limit…" if is_measuring else "The limit is not measured."
         canvas.paragraph(1, text, "dim")
         return
-    safe_eta, text = limit.safe_eta or math.inf, limit.sentence
-    advice = f"k sets η to {short(safe_eta)}." if safe_eta < frame.settings.eta else ""
-    if len(wrap(f"{text} {advice}", canvas.width)) > 2 and limit.first_state:
+    text, key, advice = limit.sentence, "", "Still measuring…" if is_measuring else ""
+    if not is_measuring and limit.safe_eta and limit.safe_eta < frame.settings.eta:
+        key, advice = "k", f" sets η to {short(limit.safe_eta)}."
+    if len(wrap(f"{text} {key}{advice}", canvas.width)) > 2 and limit.first_state:
         text = f"State {limit.first_state} is the first to flip."  # the scale says when
     rows = canvas.paragraph(0, text, "strong")
     x = len(wrap(text, canvas.width)[-1]) + 1 if rows > 1 else 0
-    canvas.line(1, [(advice[:1], "accent bold"), advice[1:]], x)
+    canvas.line(1, [(key, "accent bold"), advice], x)
