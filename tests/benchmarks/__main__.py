@@ -3,7 +3,18 @@
 import sys
 from importlib import import_module
 
-GROUPS = ("loop", "app", "launch", "scaling", "theory", "sweeps", "limit", "replay", "loading")
+GROUPS = (
+    "loop",
+    "app",
+    "compare",
+    "launch",
+    "scaling",
+    "theory",
+    "sweeps",
+    "limit",
+    "replay",
+    "loading",
+)
 
 for group in sys.argv[1:] or GROUPS:
     if group not in GROUPS:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sarsa_tui.arrays import Floats, Ints
-from sarsa_tui.experiments.curves import MeanCurve, curve_limits
+from sarsa_tui.experiments.curves import LONGEST_LINEAR, MeanCurve, curve_limits
 from sarsa_tui.numbers import count, signed
 from sarsa_tui.tui.drawing.canvas import Canvas
 from sarsa_tui.tui.drawing.plot import Axis, Plot
@@ -40,10 +40,8 @@ class Bar(NamedTuple):
 def draw_bars(canvas: Canvas, bars: Sequence[Bar]) -> None:
     sizes = np.nan_to_num([0, *(bar.value for bar in bars)])
     indent, pitch = max(len(bar.name) for bar in bars) + 1, max(canvas.height // len(bars), 1)
-    area, thickness = (
-        canvas.part(indent + 10, 0, canvas.width - indent - 11),
-        min(max(pitch - 2, 1), 5),
-    )
+    area = canvas.part(indent + 10, 0, canvas.width - indent - 11)  # after name and value
+    thickness = min(max(pitch - 2, 1), 5)
     places = (sizes - sizes.min()) / (np.ptp(sizes) or 1) * (area.width - 1)
     zero, *ends = places.round().astype(int).tolist()
     for index, (bar, end) in enumerate(zip(bars, ends, strict=True)):
@@ -64,7 +62,7 @@ def draw_curves(canvas: Canvas, curves: Mapping[str, MeanCurve], x: Axis | None 
     last, low, high = curve_limits(list(curves.values()))
     if x is None:
         first = min(curve.at[0] for *_, curve in drawn)
-        is_long = last > 1000 and last > 20 * first
+        is_long = last > LONGEST_LINEAR and last > 20 * first
         x = Axis(first if is_long else 0, max(last, 2), is_long, count)
     plot = Plot(canvas, x, Axis.around(low, high))
     row = (plot.y.high - plot.y.low) / max(plot.area.height, 1)
