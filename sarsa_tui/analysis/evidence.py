@@ -16,8 +16,6 @@ from sarsa_tui.learning.window import joined
 from sarsa_tui.theory.bias import LectureTerms, lecture_terms
 from sarsa_tui.worlds.build import lone_state
 
-_OF_REPORT = ("update_mean", "update_rms", "residual", "mean_error")
-
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
@@ -39,7 +37,7 @@ class Evidence:
 
 def gather_evidence(report: Report) -> Evidence:
     world, measured, settings = report.world, report.measured, report.run.settings_now
-    figures = {key: PAIR_FIGURES[key].of(report) for key in _OF_REPORT}
+    figures = {key: PAIR_FIGURES[key].of(report) for key in ("residual", "mean_error")}
     exact, predicted, curvature = (
         PAIR_FIGURES[key].of(report) for key in ("exact", "predicted_shift", "shift_curvature")
     )

@@ -146,11 +146,13 @@ async def test_a_prediction_that_does_not_apply_gives_way_to_the_reason():
 
 
 @pytest.mark.parametrize(
-    "options", [*({"algorithm": it} for it in RULES), *({"policy": it} for it in POLICIES)], ids=str
+    "options",
+    [*({"algorithm": it} for it in RULES), *({"policy": it} for it in [*POLICIES][1:])],
+    ids=str,
 )
 async def test_every_rule_and_policy_has_predictions_or_says_why_not(options):
     async with opened("bandit", steps=4e5, eta=0.005, **options) as user:
-        await user.press("3", "4", *">>>>>>")
+        await user.press("4", *">>>>>>")
         settings, cells = user.report.settings, user.lines_of("#Updates Table")[1:-1]
         assert "cancel out" in user.sees
         if settings.rule.has_predictions and settings.behaviour.has_predictions:

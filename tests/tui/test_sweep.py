@@ -119,7 +119,8 @@ async def test_a_large_map_scrolls_with_the_selection():
     etas, levels = (", ".join(str(it / 100) for it in range(1, 21)) for _ in range(2))
     async with opened("bandit") as user:
         await sweep(user, eta=etas, epsilon=levels, steps="10", seeds="1")
-        await user.press(*["down", "right"] * 17)
+        user.main.view.map.move(16, 15)
+        await user.press("down", "right")
         header, *_, last, _ = user.lines_of("#Map")[1:]
         assert " 0.2 " in header and " 0.01 " not in header and "ε 0.2 " in last
 

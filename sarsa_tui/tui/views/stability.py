@@ -14,7 +14,7 @@ from sarsa_tui.learning.window import joined
 from sarsa_tui.live.frame import Frame
 from sarsa_tui.live.selection import Selection
 from sarsa_tui.numbers import short
-from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting, span_width
+from sarsa_tui.tui.drawing.canvas import Canvas, first_fitting
 from sarsa_tui.tui.drawing.charts import draw_histogram, draw_marks
 from sarsa_tui.tui.drawing.plot import Axis, Plot
 from sarsa_tui.tui.labels import MARKS, state_label, verdict_ink
@@ -48,20 +48,16 @@ class StabilityView(View):
 
     def show(self, frame: Frame, selection: Selection) -> None:
         report, state = frame.report, selection.state
-        if self._shown == (shown := (report, frame.limit, state, self.size)):
+        if self._shown == (shown := (report, frame.limit, state)):
             return
         self._shown = shown
         for pane in self.query(Pane):
             pane.show(frame, selection)
-        why = [
+        self.query_one(Note).say(
             (f"State {state_label(frame.world, state)}: ", "strong bold"),
             (sentences.explain_verdict(report, state), verdict_ink(report.verdicts[state])),
-        ]
-        cost = f"\n{sentences.describe_cost(report)}"
-        self.query_one(Note).say(*why, cost if span_width(why) < self.size.width - 1 else "")
-
-    def on_resize(self) -> None:
-        self.show(self.frame, self.selection)
+            f"\n{sentences.describe_cost(report)}",
+        )
 
     def hint(self) -> str:
         return self.frame.limit.sentence if self.frame.limit else ""
@@ -94,34 +90,26 @@ class Scatter(Pane):
         left, right = np.minimum(columns, starts[rows] - 1), np.maximum(columns, ends[rows] + 1)
         columns = np.where(sizes[0] < sizes[1], left, right).clip(0, max(plot.area.width - 1, 0))
         self._places = np.column_stack([plot.area.left + columns, rows])
-        return self._draw_points(canvas, plot.area.left)
+        cells = dict(zip(map(tuple, self._places.tolist()), verdicts[states].tolist(), strict=True))
+        for (x, y), verdict in cells.items():
+            canvas.write(x, y, *_POINTS[verdict])
+        return self._name_points(canvas)
 
-    def _draw_points(self, canvas: Canvas, left: int) -> None:
-        report, states, places = self.frame.report, self._states, self._places
-        verdicts = np.full((canvas.width + left + 1, canvas.height), -1)
-        verdicts[*places.T] = report.verdicts.verdict[states]
-        is_taken = verdicts >= 0
-        for x, y in np.argwhere(is_taken).tolist():
-            canvas.write(x, y, *_POINTS[Verdict(verdicts[x, y])])
-        selected = np.flatnonzero(states == self.selection.state).tolist()
-        has_room = len(states) * _CELLS_FOR_A_NAME <= canvas.width * canvas.height
-        others = range(len(states))[::-1] if has_room else ()
-        for point in dict.fromkeys([*selected, *others]):
-            name, (x, y) = state_label(report.world, states[point], 10), places[point]
-            starts = [
-                it for it in (x + 2, x - len(name) - 1) if left < it <= canvas.width - len(name)
-            ]
-            free, ink = (
-                [it for it in starts if not is_taken[it - 1 : it + len(name) + 1, y].any()],
-                "dim",
-            )
-            if point in selected:
-                mark, ink = _POINTS[report.verdicts[states[point]]]
-                canvas.write(x, y, mark, ink := ink + " reverse")
-                free = free or starts
-            if free:
-                canvas.write(free[0], y, name, ink)
-                is_taken[free[0] : free[0] + len(name), y] = True
+    def _name_points(self, canvas: Canvas) -> None:
+        """The selected one and, in a small world, any other that has room beside it."""
+        report, is_named = self.frame.report, self._states == self.selection.state
+        is_named |= len(self._states) * _CELLS_FOR_A_NAME <= canvas.width * canvas.height
+        for state, (x, y) in zip(self._states[is_named], self._places[is_named], strict=True):
+            name, row = state_label(report.world, state, 10), "".join(canvas.rows[y].chars)
+            start = x + 2 if x + 2 + len(name) <= canvas.width else x - len(name) - 1
+            if state == self.selection.state:
+                mark, ink = _POINTS[report.verdicts[state]]
+                canvas.write(x, y, mark, ink + " reverse")
+                canvas.write(start, y, name, ink + " reverse")
+            elif row[start - 1 : start + len(name) + 1].isspace():
+                canvas.write(start, y, name, "dim")
+            elif row[max(x - len(name) - 2, 0) : x].isspace():
+                canvas.write(x - len(name) - 1, y, name, "dim")
 
     def _nearest(self, x: int, y: int) -> int:
         distances = np.hypot(*((self._places - (x, y)) * (1, 2)).T)  # a cell is twice as high

@@ -33,10 +33,6 @@ class Updates(BellmanPage):
         keys = ("visits", "update_mean", "update_rms", "predicted_update_rms", "sigma")
         return [self.figure(key) for key in keys]
 
-    def footnote(self) -> str:
-        mean, rms = (small(self.evidence.typical[key]) for key in ("update_mean", "update_rms"))
-        return f"whole world: mean update {mean}, update {rms}"
-
     def draw_singles(self, pane: Pane, canvas: Canvas) -> None:
         latest = latest_updates(self.report, self.pair).latest[-canvas.width :]
         pane.set_titles([("Single updates ΔQ", "strong")], [(f"the last {len(latest)}", "dim")])

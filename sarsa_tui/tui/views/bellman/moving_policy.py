@@ -9,7 +9,7 @@ from sarsa_tui.analysis.figures import PAIR_FIGURES, STATE_FIGURES
 from sarsa_tui.learning.window import joined
 from sarsa_tui.numbers import chance, small
 from sarsa_tui.tui.drawing.canvas import Canvas
-from sarsa_tui.tui.drawing.charts import Bar, draw_bars, draw_histogram, draw_marks
+from sarsa_tui.tui.drawing.charts import Bar, draw_bars, draw_histogram
 from sarsa_tui.tui.drawing.columns import Column
 from sarsa_tui.tui.drawing.plot import Axis, Plot
 from sarsa_tui.tui.labels import action_ink
@@ -127,7 +127,7 @@ class Shift(BellmanPage):
     FINDING, MAY_LACK, OF_WORLD = bellman.of_shift, "predicted_shift", True
 
     def panes(self) -> ComposeResult:
-        return Pane(self.draw_parts, id="parts"), Pane(self.draw_pairs, id="pairs")
+        yield Pane(self.draw_parts, id="parts")
 
     def columns(self) -> list[Column]:
         return [
@@ -146,21 +146,3 @@ class Shift(BellmanPage):
         bars.append(Bar("predicted", self.value("predicted_shift"), "theory bold", "their sum"))
         bars.append(Bar("measured", self.evidence.shift[self.pair], "text", "in the run"))
         return draw_bars(canvas, bars)
-
-    def draw_pairs(self, pane: Pane, canvas: Canvas) -> None:
-        """Against the prediction where there is one, and otherwise against σ."""
-        key = "predicted_shift" if np.isfinite(self.value("predicted_shift")) else "sigma"
-        xs, shifts = PAIR_FIGURES[key].of(self.report), self.evidence.shift
-        legend = [("• a pair  ", "series0"), ("● this one", "accent")]
-        pane.set_titles([(f"Shift against {PAIR_FIGURES[key].label}", "strong")], legend)
-        is_settled = np.isfinite(xs + shifts + PAIR_FIGURES["mean_error"].of(self.report))
-        if not is_settled.any():
-            return canvas.notice("A pair appears here once it has settled, and has a Q°.")
-        x, y = Axis.around(0, xs[is_settled]), Axis.around(0, shifts[is_settled])
-        plot = Plot(canvas, x, y)
-        expected = [0, 0] if key == "sigma" else [x.low, x.high]
-        plot.line([x.low, x.high], expected, "dim", dashed=True)
-        draw_marks(plot, xs[is_settled], shifts[is_settled], "•", "series0")
-        if is_settled[self.pair]:
-            plot.label(xs[self.pair], shifts[self.pair], "●", "accent bold")
-        return None

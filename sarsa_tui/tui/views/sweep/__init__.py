@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
-from textual.containers import Container, Horizontal
+from textual.containers import Horizontal
 
 from sarsa_tui.errors import InputError
 from sarsa_tui.experiments.laws import LAWS
@@ -43,21 +43,22 @@ class SweepView(PagedView):
         key("right", "move(0, 1)", "Select the cell to the right"),
     ]
     DEFAULT_CSS = """
-    StabilityMap { height: 1fr; }
     SweepView.-all-pages {
         Tabs { display: none; }
         #Map, #Scaling, #Curves { display: block; }
     }
     """
     sweep: Sweep | None = None
-    is_sweeping = False
     _ranges: dict[str, str] = {}  # as last typed into the form
     _shown: object = None
-    _offered_for: object = None
+
+    @property
+    def is_sweeping(self) -> bool:
+        return bool(self.sweep) and not self._worker.is_finished
 
     def compose(self) -> ComposeResult:
-        self.map = map = StabilityMap()
-        yield from (*super().compose(), Container(map, id="Map", classes="page"))
+        self.map = map = StabilityMap(id="Map", classes="page pane")
+        yield from (*super().compose(), map)
         laws = (Pane(partial(plots.draw_law, map, it)).with_tooltip(plots.LAW_HELP) for it in LAWS)
         yield Horizontal(*laws, id="Scaling", classes="page")
         with Horizontal(id="Curves", classes="page"):
@@ -67,11 +68,6 @@ class SweepView(PagedView):
     def on_resize(self) -> None:
         is_roomy = self.size.width >= 120 and self.size.height >= 30
         self.set_class(is_roomy and self.sweep is not None, "-all-pages")
-        page = self.query_one("#Map")
-        page.styles.max_height = None
-        if self.sweep and is_roomy:  # a whole number of lines for each row
-            rows = len(self.sweep.plan.rows)
-            page.styles.max_height = rows * max((self.size.height // 3 - 3) // rows, 1) + 3
 
     def on_unmount(self) -> None:
         self.action_cancel()
@@ -148,15 +144,12 @@ class SweepView(PagedView):
 
     def _offer(self) -> Results:
         """The empty map of the sweep that space would start."""
-        frame = self.frame
-        if self._offered_for != (given := (frame.world, frame.settings, frame.limit, self._ranges)):
-            self._offered_for, usual = given, self._plan({})
-            kept = {name: text for name, text in self._ranges.items() if name in usual.fields()}
-            try:
-                self._offered = Results(self._plan(kept))
-            except InputError:  # the ranges were typed for another world
-                self._offered = Results(usual)
-        return self._offered
+        usual = self._plan({})
+        kept = {name: text for name, text in self._ranges.items() if name in usual.fields()}
+        try:
+            return Results(self._plan(kept))
+        except InputError:  # the ranges were typed for another world
+            return Results(usual)
 
     def _start(self, plan: Plan) -> None:
         from sarsa_tui.experiments.sweep import Sweep  # only now, for a quicker launch
@@ -166,19 +159,14 @@ class SweepView(PagedView):
                 sweep.run(lambda: self.display and self.post_message(Redraw()))
             except InputError as error:
                 self.post_message(Say(str(error), error=True))
-            self.call_later(self._set_sweeping, sweep, False)
 
         sweep = Sweep(plan)
         self.action_cancel()
-        self.sweep = sweep
-        self._set_sweeping(sweep, True)
+        self.sweep, self._worker = sweep, self.run_worker(run, thread=True)
         if plan.is_about_curve:
             self.open_page("Curves")
-        self.run_worker(run, thread=True)
 
-    def _set_sweeping(self, sweep: Sweep, is_sweeping: bool) -> None:
-        if sweep is self.sweep:  # or else it has been replaced
-            self.is_sweeping = is_sweeping
-            self.on_resize()
-            self.refresh_bindings()
-            self.post_message(Redraw())
+    def on_worker_state_changed(self) -> None:
+        self.on_resize()
+        self.refresh_bindings()
+        self.post_message(Redraw())

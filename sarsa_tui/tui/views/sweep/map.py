@@ -63,16 +63,14 @@ class StabilityMap(Table, can_focus=False):
         self.set_titles(_TITLE, _LEGEND)
         self._thickness = thickness = max((canvas.height - 1) // len(rows), 1)
 
-        def margin(title: str, texts: list[str], help: str = "") -> Column:
+        def margin(title: str, texts: list[str]) -> Column:
             def text(line: int) -> str:
                 return texts[line // thickness] if line % thickness == (thickness - 1) // 2 else ""
 
-            return Column(title, text, max(map(len, [title, *texts])), left=True, help=help)
+            return Column(title, text, max(map(len, [title, *texts])), left=True)
 
         names = margin(" η →", [f" {self.results.plan.label(it)}" for it in rows])
-        limits = margin(
-            "limit of η", [str(self.results.boundary(it)) for it in rows], words.BOUNDARY
-        )
+        limits = margin("limit of η", [str(self.results.boundary(it)) for it in rows])
         room = canvas.width - names.width - limits.width - 1
         across = min(max(room // _NARROWEST_CELL, 1), len(etas))
         self._first_column = first = scrolled(self._first_column, self._column, len(etas), across)
@@ -109,7 +107,7 @@ class StabilityMap(Table, can_focus=False):
     def explain(self, x: int, y: int) -> str | None:
         plan, place = self.results.plan, self._place_at(x, y)
         if place is None:
-            return super().explain(x, y)
+            return None
         return self.describe(plan.rows[place[0]], sorted(plan.etas)[place[1]])
 
     def on_click(self, event: events.Click) -> None:
