@@ -63,6 +63,7 @@ def unseen():
     yield "slippery-4x3", slippery, {"beta": 3, "gamma": 0.95}
     yield "slippery-4x3", slippery, {"algorithm": "sarsa-lambda", "lam": 0.7, "epsilon": 0.3}
     yield "frozen-lake", lake, {"algorithm": "n-step-sarsa", "n_step": 3, "start": "anywhere"}
+    yield "slippery-4x3", slippery, {"algorithm": "double-q", "epsilon": 0.5, "gamma": 0.95}
     yield "max-bias", load_world("max-bias"), {"omega": 5}
     yield "random, 6 states", tangle(6, 3, 3), {"epsilon": 0.3}
     yield "random, 12 states", tangle(12, 2, 4), {"algorithm": "expected-sarsa", "gamma": 0.7}
