@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 from sarsa_tui.experiments.limit.bounds import Status, state_bounds
+from sarsa_tui.experiments.limit.ladder import Ladder
 from sarsa_tui.experiments.limit.rungs import Readings
+from tests.support import world_of
 
 ETAS = np.array([0.001, 0.002, 0.005, 0.01, 0.02])
 
@@ -47,3 +49,15 @@ def test_only_rungs_with_a_verdict_are_bounds():
 
 def test_calm_rungs_say_nothing_of_an_eta_at_which_a_rare_outcome_lingers():
     assert bounds([0] * 5, vouching=1e-4).status is Status.NOT_MEASURED
+
+
+def test_without_a_safe_eta_the_one_that_most_states_hold_at_is_offered():
+    """The last two states were not run again at the lowest rung, having held above it."""
+    world = world_of(*((state, action, "end", 1, 0) for state in "abcd" for action in "xy"))
+    shares = {0.001: [0.2, 0, np.nan, np.nan], 0.01: [0.3, 0.1, 0, 0], 0.1: [0.4, 0.3, 0.2, 0.2]}
+    rungs = {
+        eta: Readings(np.isfinite(row) * 1.0, np.nan_to_num(row), *np.zeros((4, 4)))
+        for eta, row in shares.items()
+    }
+    limit = Ladder.of(world, world.about.settings, None).limit(rungs)
+    assert (limit.brief, limit.safe_eta, limit.order[:2]) == ("below 0.001", 0.001, [0, 1])

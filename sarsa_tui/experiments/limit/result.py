@@ -108,8 +108,10 @@ class Limit(Displayed):
     def order(self) -> list[int]:
         """The states, from the lowest limit up."""
         states = self.by_state
-        highest = np.fmin(states.stable_below, states.unstable_from)
-        return np.lexsort((-states.stable_to, ~states.has_rival, states.guess, highest)).tolist()
+        likely = np.fmin(states.stable_below, np.minimum(states.unstable_from, states.guess))
+        if self.status is Status.BELOW:
+            likely[self._least[1]] = 0  # the state that the answer names
+        return np.lexsort((-states.stable_to, ~states.has_rival, likely)).tolist()
 
     @property
     def conditions(self) -> list[str]:
@@ -167,8 +169,9 @@ class Limit(Displayed):
     def safe_eta(self) -> float | None:
         """A round η at which every state holds or, failing that, at which the most were seen to."""
         if self.status is Status.BELOW:
-            is_round = np.isin(self.etas, _ROUND_ETAS)
-            holding = (self.flip_shares < STABLE_FLIP_SHARE).sum(axis=1) * is_round
+            is_round = np.isin(self.etas, _ROUND_ETAS) & np.isfinite(self.flip_shares).any(axis=1)
+            vouched = self.etas[:, None] <= self.by_state.stable_to
+            holding = (vouched | (self.flip_shares < STABLE_FLIP_SHARE)).sum(axis=1) * is_round
             return float(self.etas[holding == holding.max()][-1]) if holding.any() else None
         if not self.stable_to:
             return None
