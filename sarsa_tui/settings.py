@@ -174,6 +174,11 @@ class Settings:
         return self.changed({"epsilon": 0}) if self.rule.off_policy else self
 
     @property
+    def q0_file(self) -> str | None:
+        """The file that holds the first table, if q0 names one."""
+        return self.q0 if isinstance(self.q0, str) and self.q0 != "exact" else None
+
+    @property
     def in_use(self) -> list[str]:
         """The names of the settings, without those of other rules and policies."""
         others = {name for rule in RULES for name in rule_named(rule).parameters}

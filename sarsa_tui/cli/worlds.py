@@ -55,7 +55,7 @@ def convert(source: str, target: Path, force: bool, **options: Any) -> None:
         raise click.UsageError("convert writes TOML, so OUT must end in .toml")
     refuse_to_overwrite(target, force)
     world, settings = open_world(source, **options)
-    text = to_toml(replace(world, about=replace(world.about, settings=settings)))
+    text = to_toml(replace(world, about=replace(world.about, settings=settings)), target.parent)
     write_atomically(target, text, overwrite=force)
     print_heading(world, settings)
     click.echo(f"Wrote {click.format_filename(target)}")

@@ -1,7 +1,6 @@
 """The table that a run starts from: a number, Q°, a file, an array or a mapping."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,10 +20,7 @@ def first_table(world: World, settings: Settings) -> Floats:
         return np.full(world.n_pairs, settings.q0)
     if settings.q0 == "exact":
         return _exact(world, settings)
-    path: str | Path = settings.q0
-    if world.about.file and settings.q0 == world.about.settings.q0:  # the world's file names it
-        path = Path(world.about.file).parent / path
-    entries = read_q_table(path)
+    entries = read_q_table(settings.q0)
     with at(settings.q0):
         return given_table(world, entries)
 

@@ -1,22 +1,28 @@
 """Any world as a TOML world file that loads to the same MDP and suggested settings."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import tomli_w
 
+from sarsa_tui.files import expanded
 from sarsa_tui.settings import Settings, selected_policies
+from sarsa_tui.worlds.assume import assuming
 from sarsa_tui.worlds.formats.toml import ROW_DEFAULTS
 from sarsa_tui.worlds.grid import PARAMETERS, PLAIN_TILES, Grid, Tile
 from sarsa_tui.worlds.world import World
 
 
-def to_toml(world: World) -> str:
-    """A world that came from a TOML file keeps that file's comments."""
+def to_toml(world: World, folder: Path = Path()) -> str:
+    """The text of a file in this folder. A world that came from TOML keeps its comments."""
+    if name := world.about.settings.q0_file:
+        world = assuming(world, q0=_seen_from(folder, expanded(name)))
     about = world.about
     if about.toml:
         from sarsa_tui.worlds.rewrite import rewritten  # tomlkit is slow to import
@@ -34,6 +40,15 @@ def to_toml(world: World) -> str:
         *_pairs(_learning(about.settings)),
     ]
     return "\n".join(lines) + "\n"
+
+
+def _seen_from(folder: Path, file: Path) -> str:
+    """The file's name relative to the folder, so that the two can be moved together."""
+    file = file.parent.resolve() / file.name
+    if file.drive != folder.resolve().drive:
+        return str(file)
+    name = Path(os.path.relpath(file, folder.resolve())).as_posix()
+    return name if file.suffix[1:].isalpha() else f"./{name}"  # or q0 would not take it for a file
 
 
 def _grid(grid: Grid) -> Iterator[str]:

@@ -1,9 +1,11 @@
 import numpy as np
 import pandas
 import pytest
+from click.testing import CliRunner
 
 import sarsa_tui
 from sarsa_tui import InputError, open_run
+from sarsa_tui.cli import commands
 from tests.support import HOMEWORK, values_of
 
 
@@ -23,6 +25,21 @@ def test_an_array_may_have_rows_for_numbered_terminal_states():
     moves = np.array([[[1, 0, 0], [1, 0, 0], [0, 1, 0]]], float)  # state 0 is terminal
     run = open_run((moves, np.array([[0.0], [1], [1]])), q0=[[0], [10], [20]])
     assert values_of(run.world, run.q) == {"1 0": 10, "2 0": 20}
+
+
+@pytest.mark.parametrize("name", ["q.csv", "./first"])
+@pytest.mark.parametrize("is_typed", [False, True])
+def test_a_written_world_finds_its_table_from_any_folder(tmp_path, monkeypatch, name, is_typed):
+    monkeypatch.chdir(tmp_path)
+    for folder, value in (("old", 7), (".", 9), ("new", 11)):
+        (tmp_path / folder).mkdir(exist_ok=True)
+        (tmp_path / folder / name).write_text(f'state,action,q\n"0,1",up,{value}')
+    (tmp_path / "old/w.toml").write_text(HOMEWORK.replace("eta = 0.5", f"q0 = '{name}'"))
+    typed = ["--q0", name] if is_typed else []
+    assert CliRunner().invoke(commands, ["convert", "old/w.toml", "new/w.toml", *typed]).output
+    assert open_run("new/w.toml").q.max() == (9 if is_typed else 7)
+    assert open_run("old/w.toml", q0=name).q.max() == 9
+    assert str(tmp_path) not in (tmp_path / "new/w.toml").read_text()
 
 
 def test_a_world_names_a_table_in_its_own_folder(tmp_path):

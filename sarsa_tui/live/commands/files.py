@@ -52,7 +52,7 @@ def save_world(session: Session, path: Path, overwrite: bool) -> str:
     """From then on the world is that file's, and follows its changes."""
     world = session.run.world
     suggesting = replace(world, about=replace(world.about, settings=session.run.settings))
-    said = export(session, lambda: to_toml(suggesting), path, overwrite)
+    said = export(session, lambda: to_toml(suggesting, path.parent), path, overwrite)
     session.edits.unsaved.discard(world)
     session.run.world = replace(world, about=open_world(path)[0].about)
     return said

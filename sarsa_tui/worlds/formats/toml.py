@@ -4,12 +4,14 @@ import re
 import tomllib
 from collections.abc import Iterable
 from dataclasses import fields, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from sarsa_tui.arrays import Floats
 from sarsa_tui.errors import InputError, suggestion
+from sarsa_tui.files import expanded
 from sarsa_tui.settings import ALIASES, DECLARATIONS, LARGEST_VALUE, parse
 from sarsa_tui.worlds import assume
 from sarsa_tui.worlds.build import Transitions, check_size
@@ -120,6 +122,8 @@ def _described(file: dict[str, Any], learning: dict[str, Any], about: About) -> 
             raise _Fault(key, str(error)) from None
     words = {key: " ".join(file[key].split()) for key in ("title", "description") if key in file}
     about = replace(about, **words).assuming(**given)  # type: ignore[arg-type]
+    if name := about.settings.q0_file:  # a relative name starts from the world's folder
+        about = about.assuming(q0=Path(about.file).parent / expanded(name))
     return about if "gamma" in given else assume.with_discount(about, None)
 
 
