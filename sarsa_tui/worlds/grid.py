@@ -129,8 +129,16 @@ def _check(grid: Grid) -> None:
     if grid.gusts and not any(grid.wind):
         raise InputError("gusts vary the wind, but no column has any")
     for symbol, tile in grid.tiles.items():
-        roles = [role for role in ("wall", "terminal", "cliff") if getattr(tile, role)]
-        roles += ["start"] if roles and tile.start else []
-        roles += [role for role in ("exit", "jump") if getattr(tile, role)]
-        if len(roles) > 1:
-            raise InputError(f"tile '{symbol}' cannot be both {roles[0]} and {roles[1]}")
+        _check_tile(symbol, tile)
+
+
+def _check_tile(symbol: str, tile: Tile) -> None:
+    roles = [role for role in ("wall", "terminal", "cliff") if getattr(tile, role)]
+    if roles and tile.start:  # an exit or a jump may be the start
+        roles.append("start")
+    roles += [role for role in ("exit", "jump") if getattr(tile, role)]
+    if len(roles) > 1:
+        raise InputError(f"tile '{symbol}' cannot be both {roles[0]} and {roles[1]}")
+    if len(tile.jump) > 1:
+        raise InputError(f"tile '{symbol}' must jump to a single symbol, not '{tile.jump}'")
+    parse(f"the noise of tile '{symbol}'", PARAMETERS["noise"].kind, tile.noise)

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from sarsa_tui.errors import InputError
 from sarsa_tui.settings import Settings
 from sarsa_tui.worlds.bundled import bundled_worlds
 from sarsa_tui.worlds.load import load_world
@@ -111,3 +112,11 @@ def test_any_settings_are_written(load, settings):
     world = load(GRID)
     world = replace(world, about=replace(world.about, settings=settings))
     assert load(to_toml(world)).about.settings == settings
+
+
+@pytest.mark.parametrize(
+    ("tile", "message"), [("noise = -1", "noise of tile 'J'"), ("jump = 'S.'", "single symbol")]
+)
+def test_a_tile_with_a_senseless_value_is_refused(load, tile, message):
+    with pytest.raises(InputError, match=message):
+        load(f"map = 'S.J'\n[tiles]\nJ = {{ {tile} }}")
