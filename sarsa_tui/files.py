@@ -3,13 +3,13 @@
 import os
 import shutil
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from stat import S_ISREG
 
 from sarsa_tui.errors import InputError
-
-_EXISTS = "{} exists; add --force to overwrite it"
 
 
 def expanded(name: str | Path) -> Path:
@@ -19,10 +19,10 @@ def expanded(name: str | Path) -> Path:
 
 def refuse_to_overwrite(path: Path, force: bool) -> None:
     """Called before a long job, so that its result has somewhere to go."""
-    if os.path.exists(path) and not force:  # noqa: PTH110 (Path.exists raises on a locked folder)
-        raise InputError(_EXISTS.format(path))
-    if not os.access(path.parent, os.W_OK):
-        raise InputError(f"cannot write {path}: its folder is missing or read-only")
+    with _writing(path):
+        _check_replaceable(path, force)
+        if not os.access(path.parent, os.W_OK):
+            raise InputError(f"cannot write {path}: its folder is missing or read-only")
 
 
 def stamp(path: Path) -> tuple[int, ...]:
@@ -36,17 +36,9 @@ def stamp(path: Path) -> tuple[int, ...]:
 
 def write_atomically(path: Path, content: str | bytes, overwrite: bool = True) -> None:
     """Afterwards the file is either as it was or complete."""
-    try:
-        target = Path(os.path.realpath(path))  # a link stays a link
-        if target.exists() and not target.is_file():
-            raise InputError(f"cannot write {path}: it is not an ordinary file")
-        if overwrite and target.exists() and not os.access(target, os.W_OK):
-            raise InputError(f"cannot write {path}: it is read-only")
-        _write(target, content, overwrite)
-    except FileExistsError:
-        raise InputError(_EXISTS.format(path)) from None
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+    with _writing(path):
+        _check_replaceable(path, overwrite)
+        _write(Path(os.path.realpath(path)), content, overwrite)  # a link stays a link
 
 
 def write_or_rescue(path: Path, content: str | bytes, overwrite: bool) -> None:
@@ -67,6 +59,29 @@ def rescue(path: Path, content: str | bytes) -> Path:
         with suppress(OSError, RuntimeError):  # the latter if there is no home
             return _write_under_free_name(Path(folder(), path.name), content)
     raise InputError(f"cannot write {path.name} to the current, home or temporary folder")
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileExistsError:
+        raise InputError(f"{path} exists; add --force to overwrite it") from None
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def _check_replaceable(path: Path, overwrite: bool) -> None:
+    try:
+        mode = path.stat().st_mode
+    except FileNotFoundError:
+        return
+    if not S_ISREG(mode):
+        raise InputError(f"cannot write {path}: it is not an ordinary file")
+    if not overwrite:
+        raise FileExistsError
+    if not os.access(path, os.W_OK):
+        raise InputError(f"cannot write {path}: it is read-only")
 
 
 def _write_under_free_name(path: Path, content: str | bytes) -> Path:

@@ -83,9 +83,10 @@ def run(
         raise click.UsageError("give --json or --csv, not both")
     if not plot and (figure or state):
         raise click.UsageError("--figure and --state choose what is drawn: give --plot FILE too")
-    save = save and expanded(save)
-    if save and plot and realpath(save) == realpath(plot):
-        raise click.UsageError("--save and --plot name the same file")
+    save, log = save and expanded(save), log and expanded(log)
+    targets = [realpath(path) for path in (save, log, plot) if path]
+    if len(set(targets)) < len(targets):
+        raise click.UsageError("two of --save, --log and --plot name the same file")
     with Interruption() as interruption:
         from sarsa_tui.learning.opening import open_run
         from sarsa_tui.plots.saving import check_target, write_figure
@@ -93,7 +94,7 @@ def run(
         if plot:
             check_target(plot, force)
         if log:
-            refuse_to_overwrite(expanded(log), force)
+            refuse_to_overwrite(log, force)
         if save:
             resumed = stamp(save) if _is_resumed(world, save) else None
             refuse_to_overwrite(save, force or resumed is not None)
@@ -173,7 +174,7 @@ def _write_log(learning: Run, path: Path, force: bool) -> None:
 
     with progress_bar() as show:
         log = step_log(learning, str(path), show)
-    write_or_rescue(expanded(path), log.csv, force)
+    write_or_rescue(path, log.csv, force)
     warn(log.note)
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from sarsa_tui.errors import InputError
-from sarsa_tui.files import write_atomically
+from sarsa_tui.files import expanded, write_atomically
 from sarsa_tui.learning import layout, migrations, validation
 from sarsa_tui.learning.archive import Archive, pack
 from sarsa_tui.learning.layout import Block, Records
@@ -28,7 +28,7 @@ _TOTAL = Number(-validation.LARGEST_SUM, validation.LARGEST_SUM)
 
 def save(run: Run, path: str | Path) -> None:
     """Write the run to a file, which `open_run` resumes. A file of that name is replaced."""
-    write_atomically(Path(path), packed(run))
+    write_atomically(expanded(path), packed(run))
 
 
 def packed(run: Run) -> bytes:

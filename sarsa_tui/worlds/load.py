@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sarsa_tui.errors import InputError, suggestion
+from sarsa_tui.files import expanded
 from sarsa_tui.worlds.assume import with_unreachable_goal_noted
 from sarsa_tui.worlds.bundled import bundled_worlds
 from sarsa_tui.worlds.formats import (
@@ -21,7 +22,7 @@ from sarsa_tui.worlds.formats import (
     text_grid,
     toml,
 )
-from sarsa_tui.worlds.formats.text import Likeness, checked_file, full_path, read_text, reading
+from sarsa_tui.worlds.formats.text import Likeness, checked_file, read_text, reading
 from sarsa_tui.worlds.grid import PARAMETERS, grid_world, set_parameters
 from sarsa_tui.worlds.options import reading_options
 from sarsa_tui.worlds.world import About, World
@@ -80,7 +81,7 @@ def world_file(source: World | str | Path) -> Path | None:
         return None
     if str(source) in bundled_worlds() and not (isinstance(source, Path) and source.is_file()):
         return bundled_worlds()[str(source)]
-    return full_path(source)
+    return expanded(source).absolute()
 
 
 def _name(source: Any) -> str:

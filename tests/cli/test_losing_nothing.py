@@ -11,6 +11,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
+import sarsa_tui
 from sarsa_tui import Run, open_run
 from sarsa_tui.cli import commands
 
@@ -135,8 +136,26 @@ def test_a_figure_whose_name_is_taken_meanwhile_is_kept_too(meanwhile, tmp_path)
     assert "<svg" in (tmp_path / "a-2.svg").read_text()
 
 
-def test_a_figure_is_not_drawn_over_the_saved_run(meanwhile):
-    assert "same file" in call("run bandit --steps 9 --save a.png --plot ./a.png --force").stderr
+@pytest.mark.parametrize(("one", "other"), [("save", "plot"), ("save", "log"), ("log", "plot")])
+def test_no_result_is_written_over_another(meanwhile, one, other):
+    result = call(f"run bandit --steps 9 --{one} a.png --{other} ./a.png --force")
+    assert "same file" in result.stderr
+
+
+@pytest.mark.parametrize("option", ["save", "log"])
+@pytest.mark.parametrize("name", ["n" * 300, "file/run", ""], ids=["long", "in a file", "empty"])
+def test_a_name_that_cannot_be_written_is_refused_before_the_run(meanwhile, tmp_path, option, name):
+    (tmp_path / "file").touch()
+    meanwhile(lambda: pytest.fail("the run began"))
+    result = call(f"run bandit --steps 900 --force --{option}={name}")
+    assert "cannot write" in result.stderr
+
+
+def test_a_run_can_be_saved_in_the_home_folder(tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    sarsa_tui.save(open_run("bandit", seed=3), "~/a.sarsa")
+    assert open_run("~/a.sarsa").settings.seed == 3
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
 from itertools import chain
-from os.path import expanduser
 from pathlib import Path
 
 from sarsa_tui.errors import InputError, at
+from sarsa_tui.files import expanded
 from sarsa_tui.settings import LARGEST_VALUE
 
 MAX_BYTES = 10**9
@@ -40,13 +40,8 @@ def text_file(name: str | Path) -> Iterator[str]:
         yield read_text(checked_file(name))
 
 
-def full_path(name: str | Path) -> Path:
-    # Unlike Path's method, this leaves a name such as ~draft.csv alone.
-    return Path(expanduser(name)).absolute()  # noqa: PTH111
-
-
 def checked_file(name: str | Path) -> Path:
-    path = full_path(name)
+    path = expanded(name)
     if path.is_dir():
         raise InputError("this is a folder, not a file")
     if not path.exists():
