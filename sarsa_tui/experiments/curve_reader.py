@@ -43,7 +43,7 @@ class CurveReader:
         if edge != (run.episodes if probe.in_episodes else run.steps):
             return
         if probe.pair != NONE:
-            self._totals.append(tuple(self._visits))
+            self._totals.append((self._visits[0], self._visits[1]))
         elif len(probe.exact):
             amount, count = self._totals[-1]
             self._totals.append((amount + (edge - count) * self._error(), edge))

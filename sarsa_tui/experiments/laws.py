@@ -37,8 +37,10 @@ class Fit(NamedTuple):
     points: int
 
     def __str__(self) -> str:
-        error = f" ± {fit(max(self.slope_error, 0.01), 6, 2)}" * math.isfinite(self.slope_error)
-        return fit(self.slope, 6, 2) + error
+        slope = fit(self.slope, 6, 2)
+        if math.isnan(self.slope_error):
+            return slope
+        return f"{slope} ± {fit(max(self.slope_error, 0.01), 6, 2)}"
 
     def at(self, etas: Any) -> Floats:
         return self.factor * np.asarray(etas) ** self.slope

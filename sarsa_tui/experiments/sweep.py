@@ -69,15 +69,6 @@ class Sweep:
         self._unfinished: dict[tuple[Settings, float], Means] = {}
         self._under_way = deque[_Task]()
         self._collected, self._reported_at = 0, 0.0
-        self._first_progress: tuple[float, float] | None = None  # a time, and the work done
-
-    @property
-    def seconds_left(self) -> float | None:
-        """It counts from the first progress, so that compiling does not distort it."""
-        began, done = self._first_progress or (0, self.work_done)
-        if self.work_done <= done:
-            return None
-        return (monotonic() - began) * (self.plan.work - self.work_done) / (self.work_done - done)
 
     def cancel(self) -> None:
         self.cancelled = True
@@ -155,8 +146,6 @@ class Sweep:
     def _report_progress(self, on_progress: Callable[[], object], *_: object) -> None:
         if monotonic() >= self._reported_at + _PROGRESS_SECONDS:
             self.work_done = self._collected + sum(it.work * it.share for it in self._under_way)
-            if self.work_done and not self._first_progress:
-                self._first_progress = monotonic(), self.work_done
             on_progress()
             self._reported_at = monotonic()
 

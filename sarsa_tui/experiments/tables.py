@@ -93,7 +93,8 @@ def _curve_table(results: Results) -> Table:
 
 def _best_eta_table(results: Results) -> Table:
     """An action's share has no best value, so it gets no rows."""
-    plan, rows = results.plan, []
+    plan = results.plan
+    rows: list[Cells] = []
     sign = -1 if plan.curve.is_error else 1
     for row in plan.rows if plan.curve.is_error or plan.curve.is_return else ():
         if points := [it for it in results.along(row) if math.isfinite(it.curve_mean)]:

@@ -6,7 +6,6 @@ from sarsa_tui import numbers
 
 UNSETTLED = "has not settled"
 NOISY = "the shift is mostly noise or unfinished learning"
-BOUNDARY = "the stability limit, measured on these runs"
 
 
 def with_error(value: float, error: float) -> str:

@@ -37,7 +37,7 @@ def draw_sweep(results: Results) -> Figure:
         _draw_curve_means(figure.subplots(), results)
     else:
         figure = style.new_figure(2.5, 2.1)
-        top, bottom = np.ravel(figure.subfigures(2))
+        top, bottom = figure.subfigures(2, squeeze=False)[:, 0]
         left, right = top.subplots(1, 2, width_ratios=(3, 2))
         _draw_map(left, results)
         _draw_curves(right, results)
@@ -52,10 +52,10 @@ def draw_sweep(results: Results) -> Figure:
     return figure
 
 
-def _look(index: int) -> dict[str, Any]:
+def _look(index: int, **changes: Any) -> dict[str, Any]:
     """Past the last colour, the markers are hollow."""
     hollow = {"markerfacecolor": "white"} if index >= len(style.COLOURS) else {}
-    return style.look(index) | hollow
+    return style.look(index) | hollow | changes
 
 
 def _draw_map(axes: Axes, results: Results) -> None:
@@ -94,12 +94,12 @@ def _draw_scaling(axes: Axes, results: Results, law: PowerLaw) -> None:
         etas = np.array([point.eta for point in points])
         value, error, predicted = np.reshape([point.of(law) for point in points], (-1, 3)).T
         counts = np.array([point.counts_for(law) for point in points], bool)
-        look, label = _look(index) | {"linestyle": ""}, f"{results.plan.label(row)}: slope {fit}"
+        look, label = _look(index, linestyle=""), f"{results.plan.label(row)}: slope {fit}"
         axes.errorbar(etas[counts], value[counts], error[counts], label=label, **look)
         hollow, known = ~counts & (value > 0), predicted > 0
-        axes.plot(etas[hollow], value[hollow], markerfacecolor="none", **look)
+        axes.plot(etas[hollow], value[hollow], **_look(index, linestyle="", markerfacecolor="none"))
         axes.plot(etas[counts], fit.at(etas[counts]), color=look["color"], linewidth=1)
-        axes.plot(etas[known], predicted[known], **look | {"marker": "x", "markersize": 9})
+        axes.plot(etas[known], predicted[known], "x", color=look["color"], markersize=9)
     if axes.dataLim.y1 > 0:
         axes.set_yscale("log")
         style.log_ticks(axes.yaxis)
@@ -116,7 +116,7 @@ def _draw_curves(axes: Axes, results: Results) -> None:
     points = results.compared(row, eta, _MOST_LINES if len(plan.etas) == 1 else 4)
     curves = [point.curve for point in points.values()]
     for index, (label, (at, mean, error)) in enumerate(zip(points, curves, strict=True)):
-        look = _look(index) | {"marker": "" if len(at) > 20 else _look(index)["marker"]}
+        look = _look(index, marker="") if len(at) > 20 else _look(index)
         axes.plot(at, mean, label=label, **look)
         axes.fill_between(at, mean - error, mean + error, color=look["color"], alpha=0.25, lw=0)
     if any(len(curve.at) for curve in curves):
