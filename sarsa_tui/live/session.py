@@ -36,13 +36,19 @@ Job = Callable[["Session"], str | None]  # text is shown to the user
 Result = TypeVar("Result")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Task:
     """What a job is busy with, for the screen to show if it lasts."""
 
     label: str
     future: Future[Any] | None = None  # if there is one, the task can be cancelled
     began: float = field(default_factory=monotonic)
+    share_done: float = 0.0
+
+    def progress(self, done: float, total: float, unit: str) -> None:
+        if self.future and self.future.cancelled():
+            raise CancelledError
+        self.share_done = done / (total or 1)
 
 
 class Listener(Protocol):
@@ -150,13 +156,14 @@ class Session:
         self._jobs.put((job, done := Future[bool]()))
         return done
 
-    def wait_for(self, label: str, work: Callable[[], Result]) -> Result:
+    def wait_for(self, task: Task | str, work: Callable[[], Result]) -> Result:
         """Slow work that the user may cancel, which ends the job. It must change nothing."""
-        self.task = Task(label, future := in_background(work))
+        self.task = task = Task(task) if isinstance(task, str) else task
+        task.future = in_background(work)
         try:
-            return future.result()
+            return task.future.result()
         finally:
-            self.task = Task(label, None, self.task.began)
+            self.task = Task(task.label, None, task.began)
 
     def refresh(self) -> None:
         """Ask for a frame, which follows every job."""

@@ -91,6 +91,15 @@ async def test_single_steps_and_flips_select_what_they_changed():
         assert user.frame.world.pair_state[user.frame.now.updates[-1]["pair"]] == chosen
 
 
+async def test_a_long_run_selects_the_least_stable_state_unless_one_was_chosen():
+    async with opened() as user:
+        await user.run("2e6")
+        assert user.selection.state == user.frame.world.state("1,2")
+        await user.press("up")
+        await user.run("1e5")
+        assert user.selection.state == user.frame.world.state("0,2")
+
+
 async def test_the_distance_prompt():
     async with opened() as user:
         await user.run("30 episodes")

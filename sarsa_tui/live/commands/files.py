@@ -12,7 +12,7 @@ from sarsa_tui.learning.run import Run
 from sarsa_tui.learning.saving import packed
 from sarsa_tui.learning.transfer import carried_over
 from sarsa_tui.live.describe import announcement
-from sarsa_tui.live.session import Session
+from sarsa_tui.live.session import Session, Task
 from sarsa_tui.plots.saving import check_target, picture
 from sarsa_tui.worlds.write import to_toml
 
@@ -61,7 +61,8 @@ def save_world(session: Session, path: Path, overwrite: bool) -> str:
 def export_log(session: Session, run: Run, path: Path, overwrite: bool) -> str:
     from sarsa_tui.replaying.writing import step_log
 
-    log = session.wait_for(f"Writing {path}", lambda: step_log(run, str(path)))
+    task = Task(f"Writing {path}")
+    log = session.wait_for(task, lambda: step_log(run, str(path), task.progress))
     return f"{export(session, lambda: log.csv, path, overwrite)}. {log.note}"
 
 

@@ -145,7 +145,8 @@ class Stage(Screen[None], inherit_bindings=False):
         task = self.shown_session.task
         if task and (seconds := monotonic() - task.began) > _NOTICEABLE_SECONDS:
             way_out = "esc cancels" if task.future else "No key is lost"
-            text, ink = f"{task.label}… {seconds:.0f} s. {way_out}.", "accent"
+            how_far = f"{100 * task.share_done:.0f} %" if task.share_done else f"{seconds:.0f} s"
+            text, ink = f"{task.label}… {how_far}. {way_out}.", "accent"
         elif self._notice:
             text, ink = self._notice.text, "error" if self._notice.error else "accent"
         else:
