@@ -10,6 +10,7 @@ from sarsa_tui.cli.interrupting import Interruption
 from sarsa_tui.cli.options import force_option, json_option, option, world_options
 from sarsa_tui.cli.plotting import plot_option
 from sarsa_tui.numbers import count
+from sarsa_tui.progress import busy
 from sarsa_tui.settings import Count
 
 _ROWS = 40
@@ -39,7 +40,8 @@ def limit(
         if plot:
             check_target(plot, force)
         search = open_search(world, steps, **options)
-        search.compile()  # while there is still nothing to keep
+        with busy("Preparing the step loop"):
+            search.compile()  # while there is still nothing to keep
         interruption.defer(search.cancel)
         with progress_bar() as show:
             found = search.run(progress=show)

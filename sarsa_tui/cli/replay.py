@@ -6,6 +6,7 @@ import click
 
 from sarsa_tui.cli.help import Command
 from sarsa_tui.cli.options import json_option, world_options
+from sarsa_tui.progress import busy
 
 _ROWS = 1000
 
@@ -29,6 +30,8 @@ def replay(steps: str, world: str | None, as_json: bool, as_csv: bool, **options
     from sarsa_tui.replaying.writing import json_pieces, table_csv
 
     result = open_replay(steps, world, **options)
+    with busy("Replaying"):
+        result.run.advance(0)
     if as_json:
         for piece in json_pieces(result):
             click.echo(piece, nl=False, color=True)

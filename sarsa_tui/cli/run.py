@@ -19,14 +19,14 @@ from sarsa_tui.cli.plotting import plot_option
 from sarsa_tui.errors import InputError
 from sarsa_tui.files import expanded, refuse_to_overwrite, stamp, write_or_rescue
 from sarsa_tui.plots import FIGURES
+from sarsa_tui.progress import busy
 from sarsa_tui.settings import Choice, Count
 
 if TYPE_CHECKING:
     from sarsa_tui.analysis.report import Report
     from sarsa_tui.learning.run import Run
 
-# Steps are taken in chunks, between which a signal is noticed. No result depends on their size.
-_SMALLEST_CHUNK, _LARGEST_CHUNK, _CHUNK_SECONDS = 1 << 10, 1 << 22, 0.05
+_FIRST_CALL = 1 << 10  # steps; a signal is noticed only between calls, and a step may be slow
 _LONG_RUN_SECONDS = 1.0
 _THEORY_SECONDS_AFTER_SIGNAL = 0.3
 
@@ -101,7 +101,8 @@ def run(
         learning = open_run(world, **options)
         if state:
             learning.world.state(state)  # refuses an unknown name before the long job
-        learning.advance(0)  # compiles, while there is still nothing to keep
+        with busy("Preparing the step loop"):
+            learning.advance(0)  # compiles, while there is still nothing to keep
         interruption.defer()
         _learn(learning, steps, episodes, interruption)
         failed = False
@@ -132,24 +133,23 @@ def _learn(
     learning: Run, steps: int | None, episodes: int | None, interruption: Interruption
 ) -> None:
     from sarsa_tui.cli.progress import progress_bar
+    from sarsa_tui.learning.pacing import call_sizes
     from sarsa_tui.learning.run import FOREVER
     from sarsa_tui.theory.compute import compute_theory
 
     end = learning.steps + (FOREVER if steps is None else steps)
     last_episode = learning.episodes + (episodes or 0)
-    done, chunk, theory_due = False, _SMALLEST_CHUNK, time.monotonic() + _LONG_RUN_SECONDS
+    done, sizes, theory_due = False, call_sizes(_FIRST_CALL), time.monotonic() + _LONG_RUN_SECONDS
     with progress_bar() as show:
         while not done and not interruption.requested():
             left = None if episodes is None else last_episode - learning.episodes
-            began = time.monotonic()
-            done = learning.advance(min(end - learning.steps, chunk), left) or learning.steps == end
-            is_quick = time.monotonic() - began < _CHUNK_SECONDS
-            chunk = min(2 * chunk, _LARGEST_CHUNK) if is_quick else max(chunk // 2, _SMALLEST_CHUNK)
+            size = min(end - learning.steps, next(sizes))
+            done = learning.advance(size, left) or learning.steps == end
             if episodes:
                 show(episodes - last_episode + learning.episodes, episodes, "episodes")
             elif steps:
                 show(steps - end + learning.steps, steps, "steps")
-            if began > theory_due and not done:
+            if time.monotonic() > theory_due and not done:
                 # The theory is remembered, so the report after a ctrl+c will not wait for it.
                 world, settings, theory_due = learning.world, learning.settings, math.inf
                 compute_theory(world, settings, steps=0, cancelled=interruption.requested)
@@ -203,6 +203,8 @@ def _print(report: Report, as_json: bool, as_csv: bool) -> None:
     if as_json:
         print_json(report)
     elif as_csv:
-        click.echo(to_csv(report), nl=False)
+        with busy("Making the CSV table"):
+            text = to_csv(report)
+        click.echo(text, nl=False)
     else:
         print_report(report)

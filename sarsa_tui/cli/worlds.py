@@ -11,6 +11,7 @@ import click
 from sarsa_tui.cli.help import Command
 from sarsa_tui.cli.options import force_option, world_options
 from sarsa_tui.errors import InputError
+from sarsa_tui.progress import busy
 
 
 @click.command(cls=Command)
@@ -55,7 +56,8 @@ def convert(source: str, target: Path, force: bool, **options: Any) -> None:
         raise click.UsageError("convert writes TOML, so OUT must end in .toml")
     refuse_to_overwrite(target, force)
     world, settings = open_world(source, **options)
-    text = to_toml(replace(world, about=replace(world.about, settings=settings)), target.parent)
+    with busy("Writing the world"):
+        text = to_toml(replace(world, about=replace(world.about, settings=settings)), target.parent)
     write_atomically(target, text, overwrite=force)
     print_heading(world, settings)
     click.echo(f"Wrote {click.format_filename(target)}")

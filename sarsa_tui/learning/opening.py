@@ -10,6 +10,7 @@ from sarsa_tui.files import stamp
 from sarsa_tui.learning.archive import is_archive
 from sarsa_tui.learning.run import Run
 from sarsa_tui.learning.saving import load_run
+from sarsa_tui.progress import busy
 from sarsa_tui.settings import Settings, refuse_idle_parameters, refuse_two_policies
 from sarsa_tui.worlds.assume import with_unreachable_goal_noted
 from sarsa_tui.worlds.load import load_world, world_file
@@ -19,7 +20,8 @@ from sarsa_tui.worlds.world import World
 
 def open_world(source: Any, **options: Any) -> tuple[World, Settings]:
     """A world and its suggested or saved settings, overridden by the options that are not None."""
-    return _opened(source, options)[:2]
+    with busy("Reading the world"):
+        return _opened(source, options)[:2]
 
 
 def open_run(source: Any, **options: Any) -> Run:
@@ -28,9 +30,11 @@ def open_run(source: Any, **options: Any) -> Run:
     Here `q0` may also be a whole table, as an array or a mapping.
     """
     table = options.pop("q0") if _is_table(options.get("q0")) else None
-    world, settings, saved = _opened(source, options)
+    with busy("Reading the world"):
+        world, settings, saved = _opened(source, options)
     if not saved:
-        return Run(world, settings, q=table)
+        with busy("Making the first table"):
+            return Run(world, settings, q=table)
     if table is not None:
         raise InputError(f"{source}: a saved run has its own table, so q0 cannot be set")
     for name in ("seed", "q0"):

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from time import monotonic
 
+LONGEST_CALL = 1 << 22  # steps
 _SECONDS, _GROWTH = 0.1, 8
 
 
-def call_sizes(size: int, most: int) -> Iterator[int]:
-    """Each follows from the last one's time: with traces, a step can cost 1,000 plain ones."""
+def call_sizes(size: int, most: int = LONGEST_CALL) -> Iterator[int]:
+    """Each size is set by how long the last call took, since steps differ 1,000-fold in cost."""
     while True:
         began = monotonic()
         yield size

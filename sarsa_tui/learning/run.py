@@ -18,7 +18,7 @@ from sarsa_tui.learning.draws import model_of
 from sarsa_tui.learning.first_table import first_table, given_table
 from sarsa_tui.learning.layout import ANY_STATE, FOREVER, LOGGED_STEPS, NONE, Records, Stop
 from sarsa_tui.learning.log import check_steps, empty_log, latest_steps, latest_updates
-from sarsa_tui.learning.pacing import call_sizes
+from sarsa_tui.learning.pacing import LONGEST_CALL, call_sizes
 from sarsa_tui.learning.preparing import new_learner, parameters_of, recorder_of, table_of
 from sarsa_tui.learning.returns import Returns, returns_of
 from sarsa_tui.learning.window import History, Schedule, Window, joined
@@ -29,7 +29,6 @@ from sarsa_tui.worlds.world import World
 __all__ = ["ANY_STATE", "FOREVER", "Moment", "Run", "Waiting"]
 
 _COUNT = Count(0, FOREVER)
-_LONGEST_CALL = 1 << 22  # Python notices ctrl+c only between compiled calls
 _NO_STEPS = np.zeros(0, layout.STEP)
 
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -290,7 +289,7 @@ class Run(HasRun):
     def _showing_progress(self, end: int, last_episode: int) -> Iterator[Any]:
         """A caller who advances in short calls shows its own progress, if any."""
         steps, episodes = self.steps, self.episodes
-        if end - steps <= _LONGEST_CALL:
+        if end - steps <= LONGEST_CALL:
             yield None
             return
         with progress_line() as show:
@@ -318,7 +317,7 @@ class Run(HasRun):
         model = model_of(self.world, self.settings.start)
         parameters = parameters_of(self.settings, self.changed_at)
         self._table = self._table or table_of(self.world, self.settings, self.learner.q)
-        bare_table, sizes = self._table, call_sizes(1 << 18, _LONGEST_CALL)
+        bare_table, sizes = self._table, call_sizes(1 << 18)
 
         def call(until: int, log_from: int) -> bool:
             block = self.window.blocks[-1]

@@ -14,6 +14,7 @@ from sarsa_tui.learning.layout import Records
 from sarsa_tui.learning.log import empty_log
 from sarsa_tui.learning.opening import open_run
 from sarsa_tui.learning.run import Run
+from sarsa_tui.progress import busy
 from sarsa_tui.replaying.matching import matched
 from sarsa_tui.replaying.named_world import world_of
 from sarsa_tui.settings import DECLARATIONS, Settings, parse
@@ -71,7 +72,8 @@ def open_replay(path: str | os.PathLike[str], world: Any = None, **options: Any)
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"replay takes the name of a CSV file, not a {type(path).__name__}")
     name = os.fspath(path)
-    rows = read_steps(name)
+    with busy("Reading the steps"):
+        rows = read_steps(name)
     if options.get("eta") is not None or options.get("alpha") is not None:
         rows = replace(rows, eta=None)
     if world is None:

@@ -8,10 +8,11 @@ from threading import Lock
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from sarsa_tui.progress import Progress
 from sarsa_tui.settings import Settings
 from sarsa_tui.theory.rescale import at_eta
 from sarsa_tui.theory.results import Part, Theory
-from sarsa_tui.theory.work import Progress, Stopped, Work
+from sarsa_tui.theory.work import Stopped, Work
 from sarsa_tui.worlds.world import World
 
 # Each part may take about as long as the rest of the job: starting, loading and learning.

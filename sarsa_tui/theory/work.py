@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-Progress = Callable[[int, int, str], object]  # of done, total and unit
+from sarsa_tui.progress import Progress
 
 
 class Stopped(Exception):

@@ -21,10 +21,10 @@ from sarsa_tui.experiments.limit.planning import MAIN_RUNGS, wanted_runs
 from sarsa_tui.experiments.limit.result import Limit
 from sarsa_tui.experiments.limit.rungs import Readings, read, start_run
 from sarsa_tui.learning.opening import open_world
+from sarsa_tui.progress import Progress
 from sarsa_tui.settings import Count, Settings, parse
 from sarsa_tui.theory.compute import compute_theory
 from sarsa_tui.theory.results import Theory
-from sarsa_tui.theory.work import Progress
 from sarsa_tui.worlds.world import World
 
 BUDGET = 10**9  # steps, at most
