@@ -37,25 +37,19 @@ def of_state(user, key):
     return PAIR_FIGURES[key].of(user.report)[user.frame.world.pairs(user.selection.state)]
 
 
-async def test_pages_turn_by_key_and_by_click():
+async def test_pages_turn_by_key_and_by_click_and_each_pane_can_fill_the_window():
     async with opened() as user:
         await user.press("4", ">", "pagedown", "<")
         assert user.main.view.page_title == "Backup" and "Too early to say" in user.sees
         await user.press("pageup", "pageup")
         assert "Shift ⟨Q⟩ − Q°" in user.sees
         await user.click("Policy")
-        assert "The policy π" in user.sees
-
-
-async def test_each_pane_can_fill_the_window():
-    async with opened(steps=1e4) as user:
-        await user.press("4")
-        for title in ("Single updates", "Over the last n", "State 2,0"):
+        for title in ("Q in state 2,0", "The policy π", "State 2,0"):
             await user.press("M")
             assert title in user.lines[2] and user.lines[-3].startswith("╰")
 
 
-async def test_each_figure_stands_under_its_heading():
+async def test_each_figure_stands_under_its_heading(snapshot):
     columns = {
         "Updates": ("update_mean", "update_rms", "predicted_update_rms", "sigma"),
         "Residual": ("q", "mean", "mean_error", "exact"),
@@ -63,9 +57,10 @@ async def test_each_figure_stands_under_its_heading():
         "Shift": ("shift_curvature", "shift_lingering", "shift_path", "predicted_shift"),
     }
     async with opened(size=MEDIUM, steps=3e6, **SOFTMAX) as user:
-        for page, keys in columns.items():
+        for page in PAGES:
             await turn_to(user, page)
-            for key in keys:
+            assert "\n".join(user.lines_of("BellmanView")) == snapshot(name=page)
+            for key in columns.get(page, ()):
                 assert column(user, PAIR_FIGURES[key].label) == as_shown(of_state(user, key))
         shifts = of_state(user, "mean") - of_state(user, "exact")
         assert column(user, "measured") == as_shown(shifts)
@@ -190,10 +185,3 @@ async def test_a_large_world_never_shows_figures_for_earlier_settings(monkeypatc
         user.main.view.run_worker = lambda *_, **__: None  # as if it were slow
         await user.press("[")
         assert "mean update" not in user.sees
-
-
-async def test_snapshot(snapshot):
-    async with opened(steps=1e6, **SOFTMAX) as user:
-        for page in PAGES:
-            await turn_to(user, page)
-            assert "\n".join(user.lines_of("BellmanView")) == snapshot(name=page)

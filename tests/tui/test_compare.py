@@ -16,11 +16,12 @@ def runs(user):
     return [frame.report.run for frame in (user.frame, user.frame.other)]
 
 
-async def test_each_side_has_the_numbers_of_its_own_run():
+async def test_each_side_has_the_numbers_of_its_own_run(snapshot):
     expected = [sarsa_tui.run("cliff", eta=0.5, episodes=500, algorithm=it) for it in RULES]
     async with opened("cliff", MEDIUM, eta=0.5) as user:
         await user.press("6")
         await user.run("500 episodes")
+        assert "\n".join(user.lines_of("CompareView")) == snapshot
         table = user.lines_of("CompareView Table")
         assert table[1].startswith(" A SARSA") and table[2].startswith(" B Q-learning")
         assert under(table, "return") == [short(it.run.mean_return()) for it in expected]
@@ -86,10 +87,3 @@ async def test_leaving_the_view_pauses_the_pair_and_keeps_it():
         await user.press("6")
         assert not user.frame.status.running
         assert runs(user)[0].steps == runs(user)[1].steps > 0
-
-
-async def test_snapshot(snapshot):
-    async with opened(size=MEDIUM) as user:
-        await user.press("6")
-        await user.run("1e5")
-        assert "\n".join(user.lines_of("CompareView")) == snapshot

@@ -2,7 +2,7 @@ import pytest
 
 from sarsa_tui.analysis import sentences
 from sarsa_tui.analysis.verdicts import Verdict
-from tests.tui.driver import LARGE, MEDIUM, SMALL, opened
+from tests.tui.driver import LARGE, SMALL, opened
 from tests.tui.reading import is_dots, place_of, places, x_ticks, y_ticks
 
 
@@ -43,9 +43,10 @@ async def test_a_state_stands_at_its_gap_and_fluctuation_and_can_be_clicked():
         assert sentences.describe_cost(report) in user.sees
 
 
-async def test_the_fluctuation_reaches_past_zero_just_in_unstable_states():
+async def test_the_fluctuation_reaches_past_zero_just_in_unstable_states(snapshot):
     async with opened(steps=2e6) as user:
         await user.press("3")
+        assert "\n".join(user.lines_of("StabilityView")) == snapshot
         seen = set()
         for state, name in enumerate(user.report.state_names):
             await select(user, name)
@@ -71,9 +72,3 @@ async def test_the_flips_cross_one_percent_at_the_measured_limit():
     assert places(lines, "!") and all(x >= edge - 1 and y <= level for x, y in places(lines, "!"))
     expected = place_of(now[0], across), place_of(now[1], down)
     assert places(lines, "●") == [pytest.approx(expected, abs=1.5)]
-
-
-async def test_snapshot(snapshot):
-    async with opened(size=MEDIUM, steps=1e6) as user:
-        await user.press("3")
-        assert "\n".join(user.lines_of("StabilityView")) == snapshot

@@ -6,7 +6,7 @@ from textual.widgets import Input
 import sarsa_tui
 from sarsa_tui.experiments.laws import LAWS
 from sarsa_tui.numbers import short
-from tests.tui.driver import LARGE, MEDIUM, opened
+from tests.tui.driver import MEDIUM, opened
 from tests.tui.reading import place_of, places, x_ticks, y_ticks
 
 RANGES = {"eta": "0.4, 0.2, 0.01", "epsilon": "0.2, 0.5", "seeds": "2", "steps": "2e5"}
@@ -47,11 +47,12 @@ async def test_each_cell_has_its_verdict_and_the_line_stands_at_the_limit():
         )
 
 
-async def test_the_plots_show_the_selected_row():
-    async with opened("bandit", LARGE) as user:
+async def test_the_plots_show_the_selected_row(snapshot):
+    async with opened("bandit", MEDIUM) as user:
         results = await sweep(user, **RANGES)
         row, lines = results.plan.rows[1], user.lines_of("#Scaling Pane")
         assert f"slope {results.fit(row, LAWS[0])}" in lines[-1] and "ε 0.5" in lines[0]
+        assert "\n".join(user.lines_of("SweepView")) == snapshot
         assert "A η 0.01  B η 0.2  C η 0.4" in user.sees
     marks = sorted(places(lines, "●") + places(lines, "⊕"))
     for mark, point in zip(marks, results.along(row), strict=True):
@@ -68,8 +69,11 @@ async def test_the_form_sweeps_a_rules_own_setting_and_chooses_the_curve():
         assert "RMS error of Q" in user.sees and re.search("A n 1 +B n 4", user.sees)
 
 
-async def test_the_form_has_the_setting_of_the_current_policy():
+async def test_the_form_has_the_current_policys_setting_and_refuses_bad_ranges():
     async with opened("bandit", omega=2) as user:
+        await start(user, steps="1e17")
+        assert "the limit is" in user.sees and user.main.view.sweep is None
+        await user.press("escape")
         await sweep(user, eta="0.1", omega="1, 3", steps="1000")
         assert "ω 1" in user.sees and "ω 3" in user.sees
 
@@ -102,30 +106,18 @@ async def test_a_cell_opens_in_the_lab_by_key_or_click():
 
 async def test_results_are_marked_once_their_settings_are_gone():
     async with opened("bandit") as user:
-        await sweep(user, steps="100")
+        await sweep(user, eta="0.1", steps="100")
         await user.press("[", ".")
         assert "Earlier sweep" not in user.sees
         await user.press("m")
         assert "Earlier sweep: Two-armed bandit" in user.sees
 
 
-async def test_bad_ranges_stay_in_the_form():
-    async with opened("bandit") as user:
-        await start(user, steps="1e17")
-        assert "the limit is" in user.sees and user.main.view.sweep is None
-
-
 async def test_a_large_map_scrolls_with_the_selection():
-    etas, levels = (", ".join(str(it / 100) for it in range(1, 21)) for _ in range(2))
+    etas, levels = (", ".join(str(it / 100) for it in range(first, 21)) for first in (11, 1))
     async with opened("bandit") as user:
         await sweep(user, eta=etas, epsilon=levels, steps="10", seeds="1")
         user.main.view.map.move(16, 15)
         await user.press("down", "right")
         header, *_, last, _ = user.lines_of("#Map")[1:]
-        assert " 0.2 " in header and " 0.01 " not in header and "ε 0.2 " in last
-
-
-async def test_snapshot(snapshot):
-    async with opened("bandit", MEDIUM) as user:
-        await sweep(user, **RANGES)
-        assert "\n".join(user.lines_of("SweepView")) == snapshot
+        assert " 0.2 " in header and " 0.11 " not in header and "ε 0.2 " in last
