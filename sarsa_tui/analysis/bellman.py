@@ -153,6 +153,8 @@ def of_shift(evidence: Evidence, _pair: int) -> str:
         return (
             f"{size}. The three parts together miss that by {together}, curvature alone by {alone}."
         )
+    if miss < 2 * error:
+        return f"{size}, and the prediction is within two errors of it."
     return f"{size}. Where it applies, the prediction misses by {together}."
 
 

@@ -1,17 +1,17 @@
 """The evidence that ⟨Q⟩ solves the Bellman equation, for the whole world and for one pair."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
 from sarsa_tui.analysis.figures import PAIR_FIGURES
-from sarsa_tui.analysis.measure import weighted_rms
+from sarsa_tui.analysis.measure import batch_error, weighted_rms
 from sarsa_tui.analysis.report import Report
 from sarsa_tui.analysis.verdicts import Verdict
 from sarsa_tui.arrays import Floats, Ints
 from sarsa_tui.learning import layout
-from sarsa_tui.learning.run import Run
 from sarsa_tui.learning.window import joined
 from sarsa_tui.theory.bias import LectureTerms, lecture_terms
 from sarsa_tui.worlds.build import lone_state
@@ -25,7 +25,7 @@ class Evidence:
     # For each pair:
     policy: Floats  # the π of the Bellman equation at ⟨Q⟩
     residual_now: Floats  # of the current Q
-    by_chance: Floats  # the residual that finitely many draws and samples would leave
+    by_chance: Floats  # the residual of ⟨Q⟩ that chance alone would leave
     shift: Floats  # ⟨Q⟩ − Q°
     # For the whole world, as a root mean square over the window's steps:
     typical: dict[str, float]
@@ -42,11 +42,15 @@ def gather_evidence(report: Report) -> Evidence:
         PAIR_FIGURES[key].of(report) for key in ("exact", "predicted_shift", "shift_curvature")
     )
     shift = measured.mean - exact
-    scatter = np.sqrt(np.maximum(measured.update_rms**2 - measured.update_mean**2, 0))
-    by_chance = np.hypot(
-        scatter / settings.eta / np.sqrt(np.maximum(measured.visits, 1)),
-        measured.sigma / np.sqrt(max(measured.samples, 1)),
-    )
+    blocks = [block for block in report.run.window.blocks if block.samples[0]]
+    lengths = np.array([block.samples[0] * block.stride for block in blocks])
+    tables = [*(block.tables[0] for block in blocks), report.run.q]
+    means = [it.tables[0] + it.moments[:, layout.OFFSET] / it.samples[0] for it in blocks]
+    means_so_far = map(np.divide, accumulate(map(np.multiply, means, lengths)), lengths.cumsum())
+    # The scatter from block to block tells what chance does, whatever the rule.
+    scatter = np.reshape([report.residual(mean) for mean in means], (-1, world.n_pairs))
+    weights = lengths / lengths.sum()
+    by_chance = batch_error(weights, scatter - weights @ scatter)
     figures |= {
         "by_chance": by_chance,
         "shift": np.where(np.isnan(figures["mean_error"]), np.nan, shift),
@@ -59,7 +63,6 @@ def gather_evidence(report: Report) -> Evidence:
         """Pairs that lack the figure are left out."""
         return float(weighted_rms(values, measured.visits * np.isfinite(values)))
 
-    steps, tables, means = _tables_and_means(report.run)
     return Evidence(
         report,
         settings.target.behaviour.probabilities(world, settings.target, measured.mean),
@@ -67,23 +70,11 @@ def gather_evidence(report: Report) -> Evidence:
         by_chance,
         shift,
         {key: typical(values) for key, values in figures.items()},
-        np.array(steps),
+        np.array([*(block.start for block in blocks), report.run.steps]),
         np.array([typical(report.residual(table)) for table in tables]),
-        np.array([typical(report.residual(table)) for table in means]),
+        np.array([typical(report.residual(table)) for table in (tables[0], *means_so_far)]),
         report.share_of(measured.visits, Verdict.SETTLING),
     )
-
-
-def _tables_and_means(run: Run) -> tuple[list[int], list[Floats], list[Floats]]:
-    """At the start of each block, and now: the step, the table, and the window's mean so far."""
-    blocks = [block for block in run.window.blocks if block.samples[0]]
-    tables = [*(block.tables[0] for block in blocks), run.q]
-    means, length = [tables[0]], 0
-    for block in blocks:
-        own_mean = block.tables[0] + block.moments[:, layout.OFFSET] / block.samples[0]
-        length += (own_length := block.samples[0] * block.stride)
-        means.append(means[-1] + (own_mean - means[-1]) * (own_length / length))
-    return [*(block.start for block in blocks), run.steps], tables, means
 
 
 class Updates(NamedTuple):

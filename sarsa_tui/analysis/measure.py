@@ -70,7 +70,7 @@ def measure(run: Run) -> Measured:
         update_mean=per_update[:, layout.CHANGE],
         update_rms=np.sqrt(per_update[:, layout.CHANGE_SQUARED]),
         mean=base + mean,
-        mean_error=np.maximum(_batch_error(weights, deviations), stall),
+        mean_error=np.maximum(batch_error(weights, deviations), stall),
         sigma=np.sqrt(weights @ (within + deviations**2)),
         halves=base + _halves(weights, means),
         greedy_share=weights @ averages(layout.GREEDY),
@@ -107,7 +107,7 @@ def _lead_variance(
     return np.divide((usable * within).sum(axis=0), total, out=if_independent, where=total > 0)
 
 
-def _batch_error(weights: Floats, deviations: Floats) -> Floats:
+def batch_error(weights: Floats, deviations: Floats) -> Floats:
     """The standard error of the mean by batch means, widened where batches are correlated."""
     if len(weights) < 2:
         return np.full(deviations.shape[1], np.nan)

@@ -39,8 +39,10 @@ def test_the_branches_add_up_to_the_right_side(algorithm):
     assert sums == pytest.approx(report.measured.mean + report.residual(report.measured.mean))
 
 
-def test_under_a_fixed_policy_the_residual_is_that_of_chance():
-    evidence = evidence_of("slippery-4x3", 4e6, epsilon=1, eta=0.002, q0="exact")
+@pytest.mark.parametrize("algorithm", ["sarsa", "double-q"])
+def test_under_a_stable_policy_the_residual_is_that_of_chance(algorithm):
+    options = {"epsilon": 1, "eta": 0.002, "q0": "exact", "algorithm": algorithm}
+    evidence = evidence_of("slippery-4x3", 4e6, **options)
     ratios = evidence.report.residual(evidence.report.measured.mean) / evidence.by_chance
     assert np.sqrt(np.mean(ratios**2)) == pytest.approx(1, abs=0.4)
 
