@@ -1,5 +1,7 @@
 """Marks and names that mean the same in every view."""
 
+from math import isclose
+
 import numpy as np
 
 from sarsa_tui.analysis.report import Report
@@ -65,7 +67,7 @@ def ranked_now(frame: Frame, state: int) -> list[int]:
 def other_changes(frame: Frame) -> list[tuple[int, float]]:
     """Each pair that the latest step changed besides its first, and by how much; largest first."""
     others = frame.latest_updates[["pair", "before", "after"]][1:].tolist()
-    changes = [(pair, after - before) for pair, before, after in others if after != before]
+    changes = [(pair, new - old) for pair, old, new in others if not isclose(new, old)]
     return sorted(changes, key=lambda it: -abs(it[1]))
 
 

@@ -7,9 +7,11 @@ import numpy as np
 from sarsa_tui import numbers
 from sarsa_tui.analysis.curve import learning_curve
 from sarsa_tui.arrays import Floats
+from sarsa_tui.experiments.curves import MeanCurve
 from sarsa_tui.learning.window import joined
 from sarsa_tui.live.frame import Frame
 from sarsa_tui.tui.drawing.canvas import Canvas, span_width
+from sarsa_tui.tui.drawing.charts import draw_curves
 from sarsa_tui.tui.drawing.plot import Axis, Plot
 from sarsa_tui.tui.labels import action_ink, action_label, state_label
 from sarsa_tui.tui.widgets.pane import Pane
@@ -102,12 +104,4 @@ def draw_returns(pane: Pane, canvas: Canvas) -> None:
     mean = run.mean_return()
     foot = f"lately {numbers.short(mean)}" if np.isfinite(mean) else ""
     pane.set_titles([(title, "strong")], [(foot, "dim")])
-    if not len(times):
-        canvas.notice("No episode has ended yet." if run.has_episodes else "Too few steps yet.")
-        return
-    x = Axis(times[0], max(times[-1], times[0] + 1), log=times[-1] > 1000, write=numbers.count)
-    # The first episodes can be a hundred times worse than any later one.
-    y = Axis.around(
-        np.quantile(returns, 0.1 if len(returns) > 20 else 0), returns.max(), returns[-1]
-    )
-    Plot(canvas, x, y, x_ticks=canvas.height > 5).line(times, np.maximum(returns, y.low), "reward")
+    draw_curves(canvas, {"": MeanCurve(times, returns, 0 * times)})

@@ -37,6 +37,7 @@ class GraphDrawing:
         self.canvas, self.scene, self.world = canvas, scene, scene.world
         room = Size(canvas.width, canvas.height)
         self.cards = _place_cards(scene.world, scene.selection.state, room)
+        self.rows = len({card.y for card in self.cards.values()})
 
     def draw(self) -> None:
         states = np.array([state for state in self.cards if state < self.world.n_states])
@@ -75,6 +76,8 @@ class GraphDrawing:
             card.centre(card.height - 1, *tag)
         elif figure and not is_end:
             card.centre(card.height - 1, figure.text(scene.frame.report, state))
+        elif not is_end and (hidden := world.action_counts[state] - card.height + 2):
+            card.centre(card.height - 1, (f" {hidden:,} more ", "dim"))
         elif not is_end and world.start_for(scene.frame.settings)[state] > 1.001 / world.n_states:
             card.centre(card.height - 1, (" start ", "dim"))
 
@@ -107,7 +110,11 @@ class GraphDrawing:
                 is_rare = place and pair != selected and world.probability[outcome] < 0.3
                 if is_rare or (target := int(world.next_state[outcome])) not in self.cards:
                     continue
-                points, head = self._curve(pair, self.cards[target])
+                source, goal = self.cards[world.pair_state[pair]], self.cards[target]
+                if self.rows > 1 and (arrow := _arrow_between(source, goal)):
+                    heads.append((*arrow, ink))  # with several rows there is little room for curves
+                    continue
+                points, head = self._curve(pair, source, goal)
                 across, down = points[:, :: 1 if is_main else 4]
                 dots.add(2 * across - 0.5, 4 * down - 0.5, ink)
                 heads.append((int(points[0, -1]), int(points[1, -1]), head, ink))
@@ -118,10 +125,9 @@ class GraphDrawing:
                     labels.append((x, y, _describe(world, outcome), "text"))
         return heads + labels
 
-    def _curve(self, pair: int, goal: Region) -> tuple[Floats, str]:
+    def _curve(self, pair: int, source: Region, goal: Region) -> tuple[Floats, str]:
         """Its points, in characters, and its arrowhead."""
         state = int(self.world.pair_state[pair])
-        source = self.cards[state]
         place = (pair - self.world.first_pair[state] + 0.5) / self.world.action_counts[state]
         way = -1 if goal.x < source.x else 1
         start = source.x + source.width * (0.5 + way * (0.1 + 0.3 * place))
@@ -129,7 +135,9 @@ class GraphDrawing:
         # 1 for below the card, −1 for above it.
         leaves = np.sign(goal.y - source.y) or -way
         enters = np.sign(source.y - goal.y) or -way
-        room = max(min(source.y, self.canvas.height - source.bottom, 12) - 0.5, 0)
+        room = max(
+            min((self.canvas.height // self.rows - source.height) / 2, source.y, 12) - 0.5, 1
+        )
         arch = min(room, 2 + 1.5 * place + room * abs(end - start) / self.canvas.width)
         rise = arch * 4 / 3 if goal.y == source.y else 2
         y_start = source.bottom if leaves > 0 else source.y
@@ -138,6 +146,15 @@ class GraphDrawing:
         t = np.linspace(0, 1, int(3 * abs(end - start) + 6 * abs(y_end - y_start) + 10 * rise) + 2)
         bezier = np.array([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
         return np.array([(start, start, end, end), ys]) @ bezier, "▲" if enters > 0 else "▼"
+
+
+def _arrow_between(source: Region, goal: Region) -> tuple[int, int, str] | None:
+    """Its column, row and shape, if the cards are next to each other with a gap."""
+    if goal.y == source.y and 0 < goal.x - source.right < source.width:
+        return (source.right + goal.x) // 2, source.y + 1, "▶"
+    if goal.y == source.y and 0 < source.x - goal.right < source.width:
+        return (goal.right + source.x) // 2, source.y + 2, "◀"
+    return None
 
 
 def _describe(world: World, outcome: int) -> str:
