@@ -44,8 +44,10 @@ class SarsaApp(App[None], inherit_bindings=False):
     async def on_event(self, event: events.Event) -> None:
         """Textual lets a key overtake the one before it, so text typed ahead would miss its dialog.
         Here each key has its full effect before the next one is looked up."""
-        if not isinstance(event, events.Key) or event.is_forwarded or event.key in _URGENT_KEYS:
+        if not isinstance(event, events.Key) or event.key in _URGENT_KEYS:
             return await super().on_event(event)
+        if event.is_forwarded:  # nothing wanted it, and by now another screen may be on top
+            return None
         self.main.clear_notice()
         focused = self.focused or self.screen
         if active := self.screen.active_bindings.get(event.key):

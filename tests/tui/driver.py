@@ -68,6 +68,8 @@ class User:
         main = self.main
 
         def is_idle():
+            if self.app.screen._layout_required or self.app.screen._callbacks:
+                return False
             sessions = filter(None, (main.session, main.comparison))
             return all(it.is_idle for it in sessions) and main.frame is main.shown_session.frame
 

@@ -21,8 +21,10 @@ BOUND = [*KEYS.values(), *(it.BINDINGS for it in (*map(view_class, VIEWS), *MODE
 ANY = sorted({key for group in BOUND for it in group for key in it.key.split(",")} - {"/", "slash"})
 ANY = [*(it.replace("comma", ",") for it in ANY), *["escape"] * 9, *["enter"] * 5, "y", "7", ":"]
 
+QUICK = [it for it in ANY if it not in ("a", "m", "5")]  # these compile, or start a sweep
 
-async def mash(seed, presses, keys=ANY):
+
+async def mash(seed, presses, keys):
     chance = random.Random(seed)
     async with opened(WORLDS[seed % len(WORLDS)], limit=seed % 5 == 4) as user:
         app = user.app
@@ -48,7 +50,7 @@ async def mash(seed, presses, keys=ANY):
 
 @pytest.mark.parametrize("seed", range(3))
 async def test_bursts_of_random_keys_neither_crash_nor_hang(seed, folder):
-    await mash(seed, presses=120, keys=[it for it in ANY if it not in "am5"])  # these compile
+    await mash(seed, presses=120, keys=QUICK)
 
 
 if __name__ == "__main__":
@@ -57,5 +59,5 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as scratch:
             os.makedirs(deep := f"{scratch}/a/b/c/d")  # the open dialog can go up
             os.chdir(deep)
-            asyncio.run(mash(seed, presses))
+            asyncio.run(mash(seed, presses, QUICK if seed % 5 else ANY))
             print(f"seed {seed} passed", flush=True)

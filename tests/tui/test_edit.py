@@ -7,7 +7,7 @@ from sarsa_tui import InputError, load_world
 from sarsa_tui.learning.transfer import is_same_model
 from sarsa_tui.worlds import editing
 from sarsa_tui.worlds.write import to_toml
-from tests.tui.driver import opened
+from tests.tui.driver import key_event, opened
 
 
 async def test_edits_change_the_world_and_keep_the_table():
@@ -85,6 +85,16 @@ async def test_edits_are_not_dropped_without_a_question():
         assert user.app.return_code is None
         await user.tap("ctrl+c")
         assert user.app.return_code == 0
+
+
+async def test_a_key_typed_before_a_question_does_not_answer_it():
+    async with opened() as user:
+        await user.press("E", "right", "w")
+        for key in "yq":
+            user.app.post_message(key_event(key))
+        await user.until("not saved")
+        await user.settle()
+        assert "not saved" in user.sees and user.app.return_code is None
 
 
 EDITS = [editing.clear, editing.toggle_wall, editing.toggle_goal, editing.toggle_cliff]

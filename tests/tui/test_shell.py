@@ -162,13 +162,11 @@ async def test_the_palette_survives_haste(keys):
 async def test_help_opens_with_the_first_keys_and_goes_on_to_all():
     async with opened() as user:
         await user.press("?")
+        await user.until("Start here")
         assert user.find("Start here")[1] < user.find("Learn, faster")[1] < 5
         assert "Step back 100" not in user.sees
-        for _ in range(2):
-            await user.press("pagedown")
-            if "Step back 100" in user.sees:
-                return
-        pytest.fail(user.sees)
+        await user.press("pagedown")
+        await user.until("Step back 100")
 
 
 async def test_a_prepared_moment():
