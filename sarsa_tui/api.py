@@ -25,6 +25,7 @@ from sarsa_tui.notebook.reporting import report_of, require
 from sarsa_tui.progress import progress_line
 from sarsa_tui.replaying import writing
 from sarsa_tui.replaying.result import Replay, open_replay
+from sarsa_tui.replaying.step_log import step_log
 from sarsa_tui.settings import DECLARATIONS, Settings
 from sarsa_tui.theory.compute import compute_theory
 from sarsa_tui.worlds.load import load_world
@@ -189,7 +190,7 @@ def save_log(run: Run, path: str | os.PathLike[str]) -> str:
     require(run, Run, "save_log takes a run, such as report.run")
     require(path, (str, os.PathLike), "save_log takes the name of a file")
     with progress_line() as show:
-        log = writing.step_log(run, os.fspath(path), show)
+        log = step_log(run, os.fspath(path), show)
     write_atomically(expanded(os.fspath(path)), log.csv)
     return log.note
 

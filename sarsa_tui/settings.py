@@ -1,123 +1,20 @@
 """The learner's settings. Each is declared once, here, for files, the command line and the app."""
 
-import math
-import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
-from decimal import Decimal
 from keyword import iskeyword
-from typing import TYPE_CHECKING, Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from sarsa_tui.agents.policies import POLICIES, policy_named
 from sarsa_tui.agents.rules import RULES, rule_named
 from sarsa_tui.errors import InputError, suggestion
+from sarsa_tui.kinds import Choice, Count, Declaration, FirstTable, Kind, Name, Number, parse
 
 if TYPE_CHECKING:
     from sarsa_tui.agents.policy import Policy
     from sarsa_tui.agents.rule import Rule
 
-# With rewards and first values below this, and η and γ at most 1, no table can overflow.
-LARGEST_VALUE = 1e100
 SMALLEST_ETA = 1e-12
-_MULTIPLES = {"k": 10**3, "m": 10**6, "g": 10**9, "b": 10**9}
-
-
-class Kind(Protocol):
-    """The values that a setting accepts. str() describes them."""
-
-    def parse(self, value: object) -> Any:
-        """The value in its proper type, from text or a number. Raises ValueError if it is none."""
-
-
-@dataclass(frozen=True)
-class Number:
-    low: float = -LARGEST_VALUE
-    high: float = LARGEST_VALUE
-
-    def parse(self, value: object) -> float:
-        text = str(value).strip().lower().replace("−", "-")
-        if not self.low <= float(text) <= self.high:  # nan fails this too
-            raise ValueError
-        return float(text)
-
-    def __str__(self) -> str:
-        return f"a number from {self.low:g} to {self.high:g}"
-
-
-@dataclass(frozen=True)
-class FirstTable:
-    """A number, the word 'exact', or the name of a file, which has a suffix or is a path."""
-
-    def parse(self, value: object) -> float | str:
-        text = str(value).strip()
-        if text.lower() == "exact":
-            return "exact"
-        is_file = re.search(r"\.(?!e\d)[a-z]\w*$|^[.~]*/", text, re.IGNORECASE)
-        return text if is_file else Number().parse(text)
-
-    def __str__(self) -> str:
-        return f"{Number()}, 'exact', or a file such as q.csv"
-
-
-@dataclass(frozen=True)
-class Count:
-    """A whole number, which may be typed as 1e7 or 10M."""
-
-    low: int = 0
-    high: int = 10**18
-
-    def parse(self, value: object) -> int:
-        text = str(value).strip().lower()
-        if re.fullmatch(r"\d{1,3}(,\d{3})+", text):  # as counts are shown
-            text = text.replace(",", "")
-        multiple = _MULTIPLES.get(text[-1:], 1)
-        digits = text[:-1] if multiple > 1 else text
-        if not math.isfinite(float(digits)):
-            raise ValueError
-        count = Decimal(digits) * multiple
-        if not self.low <= count <= self.high or count != int(count):
-            raise ValueError
-        return int(count)
-
-    def __str__(self) -> str:
-        return f"a whole number from {self.low} to {self.high:g}"
-
-
-@dataclass(frozen=True)
-class Choice:
-    words: tuple[str, ...]
-
-    def parse(self, value: object) -> str:
-        word = str(value).strip().lower().replace("_", "-").replace(" ", "-")
-        if word not in self.words:
-            raise ValueError
-        return word
-
-    def __str__(self) -> str:
-        return "one of " + ", ".join(self.words)
-
-
-@dataclass(frozen=True)
-class Name:
-    def parse(self, value: object) -> str:
-        return str(value).strip()
-
-    def __str__(self) -> str:
-        return "a name"
-
-
-def parse(name: str, kind: Kind, value: object) -> Any:
-    try:
-        return kind.parse(value)
-    except (ValueError, ArithmeticError):
-        raise InputError(f"{name} must be {kind}, not '{value}'") from None
-
-
-@dataclass(frozen=True)
-class Declaration:
-    label: str
-    kind: Kind
-    help: str
 
 
 def _declare(default: object, label: str, kind: Kind, help: str) -> Any:
@@ -217,8 +114,10 @@ def selected_policies(names: Collection[str]) -> list[str]:
 
 
 def refuse_idle_parameters(names: Collection[str], settings: Settings) -> None:
-    """Whoever gives λ, and names no rule, would think that it had an effect."""
-    for rule in () if "algorithm" in names else RULES:
+    """Refuses a parameter such as λ that would have no effect, unless a rule was named too."""
+    if "algorithm" in names:
+        return
+    for rule in RULES:
         for name in {ALIASES.get(it, it) for it in names} & {*rule_named(rule).parameters}:
             if name not in settings.in_use:
                 label, title = DECLARATIONS[name].label, settings.rule.title

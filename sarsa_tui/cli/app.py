@@ -10,7 +10,7 @@ import click
 from sarsa_tui.cli.help import Command
 from sarsa_tui.cli.options import option, world_options
 from sarsa_tui.errors import InputError
-from sarsa_tui.settings import Count
+from sarsa_tui.kinds import Count
 from sarsa_tui.worlds.bundled import DEFAULT_WORLD
 
 

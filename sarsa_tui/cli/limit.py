@@ -7,11 +7,10 @@ import click
 
 from sarsa_tui.cli.help import Command
 from sarsa_tui.cli.interrupting import Interruption
-from sarsa_tui.cli.options import force_option, json_option, option, world_options
-from sarsa_tui.cli.plotting import plot_option
+from sarsa_tui.cli.options import force_option, json_option, option, plot_option, world_options
+from sarsa_tui.kinds import Count
 from sarsa_tui.numbers import count
 from sarsa_tui.progress import busy
-from sarsa_tui.settings import Count
 
 _ROWS = 40
 

@@ -5,12 +5,20 @@ from typing import Any
 
 import click
 
-from sarsa_tui.settings import DECLARATIONS, Choice, Count, Kind, Number, flags_of, parse
+from sarsa_tui.files import expanded
+from sarsa_tui.kinds import Choice, Count, FirstTable, Kind, Number, parse
+from sarsa_tui.settings import DECLARATIONS, flags_of
 from sarsa_tui.worlds.options import READING, FileName, Legend
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
-_METAVARS = {Count: "N", Number: "X", Legend: "SYMBOL=MEANING,…", FileName: "FILE"}
+_METAVARS = {
+    FirstTable: "X|exact|FILE",
+    Count: "N",
+    Number: "X",
+    Legend: "SYMBOL=MEANING,…",
+    FileName: "FILE",
+}
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 force_option = click.option("--force", is_flag=True, help="Overwrite a file that exists.")
@@ -22,15 +30,13 @@ def option(name: str, kind: Kind, help: str, **more: Any) -> Decorator:
         *flags,
         name,
         help=help,
-        metavar=_metavar(name, kind),
+        metavar=_metavar(kind),
         callback=lambda _, __, value: None if value is None else parse(flags[0], kind, value),
         **more,
     )
 
 
-def _metavar(name: str, kind: Kind) -> str:
-    if name == "q0":
-        return "X|exact|FILE"
+def _metavar(kind: Kind) -> str:
     return "|".join(kind.words) if isinstance(kind, Choice) else _METAVARS.get(type(kind), "NAME")
 
 
@@ -44,3 +50,13 @@ def world_options(without: Collection[str] = ()) -> Decorator:
         return command
 
     return decorate
+
+
+def plot_option(what: str) -> Decorator:
+    return click.option(
+        "--plot",
+        metavar="FILE",
+        type=click.Path(dir_okay=False),
+        help=f"{what}, as .png, .svg or .pdf.",
+        callback=lambda _, __, name: name and expanded(name),
+    )

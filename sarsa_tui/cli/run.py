@@ -14,13 +14,12 @@ import click
 
 from sarsa_tui.cli.help import Command
 from sarsa_tui.cli.interrupting import Interruption, warn
-from sarsa_tui.cli.options import force_option, json_option, option, world_options
-from sarsa_tui.cli.plotting import plot_option
+from sarsa_tui.cli.options import force_option, json_option, option, plot_option, world_options
 from sarsa_tui.errors import InputError
 from sarsa_tui.files import expanded, refuse_to_overwrite, stamp, write_or_rescue
+from sarsa_tui.kinds import Choice, Count
 from sarsa_tui.plots import FIGURES
 from sarsa_tui.progress import busy
-from sarsa_tui.settings import Choice, Count
 
 if TYPE_CHECKING:
     from sarsa_tui.analysis.report import Report
@@ -170,7 +169,7 @@ def _save(learning: Run, path: Path, may_overwrite: Callable[[], bool]) -> bool:
 
 def _write_log(learning: Run, path: Path, force: bool) -> None:
     from sarsa_tui.cli.progress import progress_bar
-    from sarsa_tui.replaying.writing import step_log
+    from sarsa_tui.replaying.step_log import step_log
 
     with progress_bar() as show:
         log = step_log(learning, str(path), show)

@@ -10,11 +10,11 @@ import click
 
 from sarsa_tui.cli.help import Command
 from sarsa_tui.cli.interrupting import Interruption, warn
-from sarsa_tui.cli.options import force_option, json_option, world_options
-from sarsa_tui.cli.plotting import plot_option
+from sarsa_tui.cli.options import force_option, json_option, plot_option, world_options
 from sarsa_tui.errors import InputError
 from sarsa_tui.experiments import SWEPT
-from sarsa_tui.settings import DECLARATIONS, Choice
+from sarsa_tui.kinds import Choice
+from sarsa_tui.settings import DECLARATIONS
 
 if TYPE_CHECKING:
     from sarsa_tui.experiments.results import Results

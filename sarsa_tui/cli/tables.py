@@ -7,8 +7,8 @@ import click
 import numpy as np
 
 from sarsa_tui.analysis import sentences
+from sarsa_tui.analysis.command_lines import command_for
 from sarsa_tui.analysis.exact import Exact
-from sarsa_tui.analysis.export import command_for
 from sarsa_tui.analysis.figures import PAIR_FIGURES, STATE_FIGURES, Figure
 from sarsa_tui.analysis.report import Report
 from sarsa_tui.analysis.serialise import json_pieces

@@ -15,9 +15,10 @@ from sarsa_tui.agents.rules import RULES, rule_named
 from sarsa_tui.errors import InputError
 from sarsa_tui.experiments import SWEPT
 from sarsa_tui.experiments.curves import CurveKind, curve_kind
+from sarsa_tui.kinds import Count, parse
 from sarsa_tui.learning.layout import FOREVER
 from sarsa_tui.numbers import counted, ladder, short, typed
-from sarsa_tui.settings import DECLARATIONS, Count, Settings, parse, refuse_two_policies
+from sarsa_tui.settings import DECLARATIONS, Settings, refuse_two_policies
 from sarsa_tui.worlds.world import World
 
 MAX_ROWS, MAX_POINTS, MAX_RUNS = 200, 10_000, 10**6

@@ -22,8 +22,9 @@ from sarsa_tui.experiments.plan import Plan, make_plan, offered_etas
 from sarsa_tui.experiments.points import make_point
 from sarsa_tui.experiments.pools import Pool, Threads
 from sarsa_tui.experiments.results import Results, RowTheory
+from sarsa_tui.kinds import Count, parse
 from sarsa_tui.learning.opening import open_world
-from sarsa_tui.settings import ALIASES, SMALLEST_ETA, Count, Settings, parse
+from sarsa_tui.settings import ALIASES, SMALLEST_ETA, Settings
 from sarsa_tui.theory.compute import compute_theory
 from sarsa_tui.theory.results import Theory
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from sarsa_tui.arrays import Floats
 from sarsa_tui.errors import InputError, at
-from sarsa_tui.settings import LARGEST_VALUE, Number, Settings, parse
+from sarsa_tui.kinds import LARGEST_VALUE, Number, parse
+from sarsa_tui.settings import Settings
 from sarsa_tui.worlds.formats.q_table import QTable, read_q_table
 from sarsa_tui.worlds.names import find_actions, find_pairs, find_states
 from sarsa_tui.worlds.world import World

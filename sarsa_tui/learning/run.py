@@ -13,6 +13,7 @@ from sarsa_tui.agents.table import Table
 from sarsa_tui.arrays import Floats, Ints, copied
 from sarsa_tui.display import HasRun
 from sarsa_tui.errors import InputError
+from sarsa_tui.kinds import Count, Number, parse
 from sarsa_tui.learning import layout, loop
 from sarsa_tui.learning.draws import model_of
 from sarsa_tui.learning.first_table import first_table, given_table
@@ -23,7 +24,7 @@ from sarsa_tui.learning.preparing import new_learner, parameters_of, recorder_of
 from sarsa_tui.learning.returns import Returns, returns_of
 from sarsa_tui.learning.window import History, Schedule, Window, joined
 from sarsa_tui.progress import progress_line
-from sarsa_tui.settings import SMALLEST_ETA, Count, Number, Settings, parse
+from sarsa_tui.settings import SMALLEST_ETA, Settings
 from sarsa_tui.worlds.world import World
 
 __all__ = ["ANY_STATE", "FOREVER", "Moment", "Run", "Waiting"]

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from sarsa_tui.errors import printable
+from sarsa_tui.kinds import LARGEST_VALUE
 from sarsa_tui.learning.archive import Archive
 from sarsa_tui.learning.transfer import MODEL_ARRAYS
 from sarsa_tui.learning.validation import require, require_within
-from sarsa_tui.settings import LARGEST_VALUE, Settings
+from sarsa_tui.settings import Settings
 from sarsa_tui.worlds.build import check_size
 from sarsa_tui.worlds.grid import PARAMETERS, Grid, Tile, grid_world, set_parameters
 from sarsa_tui.worlds.world import About, Assumption, World

@@ -11,6 +11,7 @@ import numpy as np
 
 from sarsa_tui.errors import InputError
 from sarsa_tui.files import expanded, write_atomically
+from sarsa_tui.kinds import Count, Number, parse
 from sarsa_tui.learning import layout, migrations, validation
 from sarsa_tui.learning.archive import Archive, pack
 from sarsa_tui.learning.layout import Block, Records
@@ -18,7 +19,7 @@ from sarsa_tui.learning.log import log_of
 from sarsa_tui.learning.run import FOREVER, Run, Waiting
 from sarsa_tui.learning.saved_world import read_world, world_arrays, world_header
 from sarsa_tui.learning.window import History, Schedule, Window, empty_block
-from sarsa_tui.settings import Count, Number, Settings, parse
+from sarsa_tui.settings import Settings
 from sarsa_tui.worlds.world import World
 
 VERSION = 2

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from sarsa_tui.errors import InputError
+from sarsa_tui.kinds import LARGEST_VALUE
 from sarsa_tui.learning.layout import NONE, RETURN_EDGES, Block
 from sarsa_tui.learning.log import check_steps, latest_steps, latest_updates
 from sarsa_tui.learning.run import FOREVER, Run
 from sarsa_tui.learning.window import Schedule, joined
-from sarsa_tui.settings import LARGEST_VALUE
 from sarsa_tui.worlds.world import World
 
 LARGEST_SUM = LARGEST_VALUE * FOREVER

@@ -13,11 +13,11 @@ from sarsa_tui.errors import InputError
 from sarsa_tui.experiments.limit.result import Limit
 from sarsa_tui.experiments.plan import row_names
 from sarsa_tui.experiments.results import Results
+from sarsa_tui.kinds import Choice, parse
 from sarsa_tui.learning.layout import UPDATE, Records
 from sarsa_tui.learning.log import update_columns
 from sarsa_tui.learning.run import Run
 from sarsa_tui.replaying.result import Replay
-from sarsa_tui.settings import Choice, parse
 from sarsa_tui.worlds.world import World
 
 Tables = dict[str, Callable[[], Columns]]  # each is made only when it is asked for

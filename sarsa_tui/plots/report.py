@@ -11,10 +11,10 @@ from sarsa_tui.analysis.curve import learning_curve
 from sarsa_tui.analysis.report import Report
 from sarsa_tui.analysis.verdicts import JUDGED, Verdict
 from sarsa_tui.arrays import Floats, Ints
+from sarsa_tui.kinds import Choice, parse
 from sarsa_tui.numbers import count, short
 from sarsa_tui.plots import FIGURES, style
 from sarsa_tui.plots.policy import draw_policy
-from sarsa_tui.settings import Choice, parse
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -6,9 +6,9 @@ import numpy as np
 
 from sarsa_tui.arrays import Bools, Ints
 from sarsa_tui.errors import InputError, at
+from sarsa_tui.kinds import LARGEST_VALUE
 from sarsa_tui.learning.layout import NONE, STEP, Records
 from sarsa_tui.numbers import short
-from sarsa_tui.settings import LARGEST_VALUE
 from sarsa_tui.worlds.formats.steps import Steps
 from sarsa_tui.worlds.names import find_actions, find_pairs, find_states
 from sarsa_tui.worlds.world import World

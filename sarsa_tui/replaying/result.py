@@ -9,6 +9,7 @@ from typing import Any
 from sarsa_tui.arrays import Floats
 from sarsa_tui.display import HasQ
 from sarsa_tui.errors import InputError, at
+from sarsa_tui.kinds import parse
 from sarsa_tui.learning.first_table import named_entries
 from sarsa_tui.learning.layout import Records
 from sarsa_tui.learning.log import empty_log
@@ -17,7 +18,7 @@ from sarsa_tui.learning.run import Run
 from sarsa_tui.progress import busy
 from sarsa_tui.replaying.matching import matched
 from sarsa_tui.replaying.named_world import world_of
-from sarsa_tui.settings import DECLARATIONS, Settings, parse
+from sarsa_tui.settings import DECLARATIONS, Settings
 from sarsa_tui.worlds.formats.q_table import QTable, read_q_table
 from sarsa_tui.worlds.formats.steps import read_steps
 from sarsa_tui.worlds.world import World

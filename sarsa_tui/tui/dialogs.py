@@ -14,8 +14,8 @@ from textual.widget import Widget
 from textual.widgets import Input, Label, OptionList, Static
 
 from sarsa_tui.errors import InputError
+from sarsa_tui.kinds import Choice, Declaration
 from sarsa_tui.numbers import typed
-from sarsa_tui.settings import Choice, Declaration
 from sarsa_tui.tui.themes import content
 
 Afterwards = Message | Callable[[], object] | None  # a message is for the main screen

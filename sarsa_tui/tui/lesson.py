@@ -10,10 +10,11 @@ import numpy as np
 
 from sarsa_tui.analysis.report import make_report
 from sarsa_tui.errors import InputError, at, printable, suggestion
+from sarsa_tui.kinds import Count, parse
 from sarsa_tui.learning.opening import open_world
 from sarsa_tui.learning.run import Run
 from sarsa_tui.live.frame import Frame, Status
-from sarsa_tui.settings import Count, Settings, parse
+from sarsa_tui.settings import Settings
 from sarsa_tui.tui.views import Place, find_place
 from sarsa_tui.worlds.world import World
 

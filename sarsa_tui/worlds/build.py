@@ -9,7 +9,7 @@ import numpy as np
 
 from sarsa_tui.arrays import Bools, Floats, Ints
 from sarsa_tui.errors import InputError, printable
-from sarsa_tui.settings import LARGEST_VALUE
+from sarsa_tui.kinds import LARGEST_VALUE
 from sarsa_tui.worlds.world import About, World
 
 MAX_STATES = 1_000_000

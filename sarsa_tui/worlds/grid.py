@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from sarsa_tui.errors import InputError
-from sarsa_tui.settings import Choice, Declaration, Number, parse
+from sarsa_tui.kinds import Choice, Declaration, Number, parse
 from sarsa_tui.worlds.board import Board
 from sarsa_tui.worlds.build import Transitions, build_world, check_size
 from sarsa_tui.worlds.moves import EXIT, MOVE_SETS

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from sarsa_tui.errors import InputError, suggestion
-from sarsa_tui.settings import Choice, Declaration, Name, Number, parse
+from sarsa_tui.kinds import Choice, Declaration, Name, Number, parse
 
 ROLES = ("floor", "wall", "start", "goal", "pit", "cliff", "exit")
 AXES = {

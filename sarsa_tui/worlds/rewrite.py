@@ -8,7 +8,8 @@ from uuid import uuid4
 
 import tomlkit
 
-from sarsa_tui.settings import ALIASES, DECLARATIONS, Settings, parse
+from sarsa_tui.kinds import parse
+from sarsa_tui.settings import ALIASES, DECLARATIONS, Settings
 from sarsa_tui.worlds.assume import with_cut_if_trapped
 from sarsa_tui.worlds.grid import PARAMETERS, PLAIN_TILES, Grid, Tile
 from sarsa_tui.worlds.world import World

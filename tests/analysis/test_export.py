@@ -12,7 +12,8 @@ from click.testing import CliRunner
 import sarsa_tui
 from sarsa_tui import InputError, Run, open_run
 from sarsa_tui.analysis import serialise
-from sarsa_tui.analysis.export import command_line, curve_csv, history_csv, to_csv, windows_line
+from sarsa_tui.analysis.command_lines import command_line, windows_line
+from sarsa_tui.analysis.export import curve_csv, history_csv, to_csv
 from sarsa_tui.analysis.serialise import to_json
 from sarsa_tui.cli import commands
 from tests.support import arms, world_of

@@ -9,6 +9,7 @@ from pytest import approx
 
 import sarsa_tui
 from sarsa_tui.cli import commands
+from sarsa_tui.worlds.bundled import bundled_worlds
 
 STATE_KEYS = """name ranking gap gap_sigma margin rival flips flip_share policy_distance verdict
     bias_term exact_value predicted_margin critical_eta predicted_bias_term actions"""
@@ -73,8 +74,8 @@ def test_a_discount_that_is_given_is_not_called_assumed(command, tmp_path):
     assert "No discount" not in call(f"{command} --gamma 0.5", table).stdout
 
 
-def test_worlds_lists_ten():
-    assert len(call("worlds").stdout.splitlines()) == 1 + 10
+def test_worlds_lists_every_bundled_world():
+    assert len(call("worlds").stdout.splitlines()) == 1 + len(bundled_worlds())
 
 
 def test_convert_writes_the_same_mdp_and_overwrites_only_when_told(tmp_path):

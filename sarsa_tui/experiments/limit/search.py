@@ -20,9 +20,10 @@ from sarsa_tui.experiments.limit.ladder import Ladder
 from sarsa_tui.experiments.limit.planning import MAIN_RUNGS, wanted_runs
 from sarsa_tui.experiments.limit.result import Limit
 from sarsa_tui.experiments.limit.rungs import Readings, read, start_run
+from sarsa_tui.kinds import Count, parse
 from sarsa_tui.learning.opening import open_world
 from sarsa_tui.progress import Progress
-from sarsa_tui.settings import Count, Settings, parse
+from sarsa_tui.settings import Settings
 from sarsa_tui.theory.compute import compute_theory
 from sarsa_tui.theory.results import Theory
 from sarsa_tui.worlds.world import World

@@ -59,7 +59,7 @@ def save_world(session: Session, path: Path, overwrite: bool) -> str:
 
 
 def export_log(session: Session, run: Run, path: Path, overwrite: bool) -> str:
-    from sarsa_tui.replaying.writing import step_log
+    from sarsa_tui.replaying.step_log import step_log
 
     task = Task(f"Writing {path}")
     log = session.wait_for(task, lambda: step_log(run, str(path), task.progress))

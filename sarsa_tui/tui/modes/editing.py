@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 from sarsa_tui.errors import InputError
+from sarsa_tui.kinds import Number, parse
 from sarsa_tui.live.frame import Frame
 from sarsa_tui.live.selection import Selection
 from sarsa_tui.numbers import short
-from sarsa_tui.settings import Number, parse
 from sarsa_tui.tui.bindings import key
 from sarsa_tui.tui.dialogs import Field, Form
 from sarsa_tui.tui.messages import Ask, Do, Say, Select

@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from sarsa_tui.analysis import export
+from sarsa_tui.analysis.command_lines import command_line
 from sarsa_tui.analysis.report import Report, make_report
 from sarsa_tui.analysis.serialise import to_json
 from sarsa_tui.errors import InputError
@@ -88,6 +89,6 @@ def _run_outputs(frame: Frame, state: int) -> list[Output]:
 
 def _command(run: Run) -> str:
     try:
-        return export.command_line(run) + "\n"
+        return command_line(run) + "\n"
     except InputError as error:
         raise InputError(f"No command reproduces the run: {error}. S saves it as it is.") from None

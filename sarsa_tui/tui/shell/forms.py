@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from sarsa_tui.errors import InputError
+from sarsa_tui.kinds import Count, Number, parse
 from sarsa_tui.live.browsing import typed_path
 from sarsa_tui.live.frame import Frame
 from sarsa_tui.numbers import short
-from sarsa_tui.settings import DECLARATIONS, Count, Number, Settings, parse
+from sarsa_tui.settings import DECLARATIONS, Settings
 from sarsa_tui.tui.dialogs import Afterwards, Field, Form, Prompt
 from sarsa_tui.tui.messages import Do
 from sarsa_tui.worlds.world import World

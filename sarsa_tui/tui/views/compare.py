@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from sarsa_tui.analysis import export
+from sarsa_tui.analysis.command_lines import command_line
 from sarsa_tui.analysis.curve import learning_curve
 from sarsa_tui.analysis.figures import PAIR_FIGURES, STATE_FIGURES
 from sarsa_tui.analysis.measure import weighted_rms
@@ -95,7 +96,7 @@ class CompareView(View):
             return "{" + ", ".join(f'"{side}": {to_json(it)}' for side, it in sides) + "}\n"
 
         def commands() -> str:
-            return "".join(export.command_line(it.run) + "\n" for _, it in sides)
+            return "".join(command_line(it.run) + "\n" for _, it in sides)
 
         curves = as_csv(lambda it: export.curve_table(it.run))
         return [

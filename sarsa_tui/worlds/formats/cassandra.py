@@ -12,7 +12,7 @@ import numpy as np
 
 from sarsa_tui.arrays import Floats, Ints
 from sarsa_tui.errors import InputError, suggestion
-from sarsa_tui.settings import Choice, Number, parse
+from sarsa_tui.kinds import Choice, Number, parse
 from sarsa_tui.worlds.assume import COSTS, world_with_defaults
 from sarsa_tui.worlds.build import Transitions, check_count, check_size, sums_to_one
 from sarsa_tui.worlds.formats.text import Likeness, line_at, number, numerals, quoted, whole_number

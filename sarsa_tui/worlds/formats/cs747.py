@@ -8,7 +8,7 @@ import numpy as np
 
 from sarsa_tui.arrays import Bools
 from sarsa_tui.errors import InputError, at, suggestion
-from sarsa_tui.settings import Number, parse
+from sarsa_tui.kinds import Number, parse
 from sarsa_tui.worlds.assume import world_with_defaults
 from sarsa_tui.worlds.build import Transitions, check_count, check_size
 from sarsa_tui.worlds.formats.text import (

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from sarsa_tui.errors import InputError
-from sarsa_tui.settings import Number, parse
+from sarsa_tui.kinds import Number, parse
 from sarsa_tui.worlds.assume import world_with_defaults
 from sarsa_tui.worlds.build import Transitions, check_size
 from sarsa_tui.worlds.formats import toml

@@ -15,7 +15,7 @@ import numpy as np
 
 from sarsa_tui.arrays import Bools, Floats, Ints
 from sarsa_tui.errors import InputError
-from sarsa_tui.settings import LARGEST_VALUE
+from sarsa_tui.kinds import LARGEST_VALUE
 from sarsa_tui.worlds.build import check_size
 from sarsa_tui.worlds.formats.columns import NUMBER, Layout, is_comment, is_empty
 from sarsa_tui.worlds.formats.notation import Notation

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sarsa_tui.errors import InputError, at
 from sarsa_tui.files import expanded
-from sarsa_tui.settings import LARGEST_VALUE
+from sarsa_tui.kinds import LARGEST_VALUE
 
 MAX_BYTES = 10**9
 

@@ -9,7 +9,8 @@ from itertools import chain
 import numpy as np
 
 from sarsa_tui.errors import InputError, at
-from sarsa_tui.settings import DECLARATIONS, parse
+from sarsa_tui.kinds import parse
+from sarsa_tui.settings import DECLARATIONS
 from sarsa_tui.worlds import assume, reach
 from sarsa_tui.worlds.build import MAX_STATES, check_size
 from sarsa_tui.worlds.formats.dialects import (

@@ -12,7 +12,8 @@ import numpy as np
 from sarsa_tui.arrays import Floats
 from sarsa_tui.errors import InputError, suggestion
 from sarsa_tui.files import expanded
-from sarsa_tui.settings import ALIASES, DECLARATIONS, LARGEST_VALUE, parse
+from sarsa_tui.kinds import LARGEST_VALUE, parse
+from sarsa_tui.settings import ALIASES, DECLARATIONS
 from sarsa_tui.worlds import assume
 from sarsa_tui.worlds.build import Transitions, check_size
 from sarsa_tui.worlds.formats.text import Likeness, line_at, quoted
