@@ -76,7 +76,9 @@ def of_residual(evidence: Evidence, _pair: int) -> str:
         )
     if report.verdicts.among(Verdict.UNSTABLE, Verdict.TIED).any():
         return f"{lead}. More than chance is left, and the ranking flips. Try a smaller η."
-    return f"{lead}. More than chance is left; it shrinks with η."
+    if left < now / 5:
+        return f"{lead}: ⟨Q⟩ nearly solves the Bellman equation. The rest shrinks with η."
+    return f"{lead}. More than chance is left. Try a smaller η."
 
 
 def of_policy(evidence: Evidence, pair: int) -> str:

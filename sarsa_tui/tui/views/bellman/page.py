@@ -59,7 +59,7 @@ class BellmanPage(Vertical):
         raise NotImplementedError
 
     def show(self, evidence: Evidence, frame: Frame, selection: Selection) -> None:
-        if self._shown == (shown := (evidence, selection.pair, frame.optimal, frame.now.steps)):
+        if self._shown == (shown := (evidence, selection.pair, frame.optimal)):
             return
         self._shown, self.evidence, self.frame = shown, evidence, frame
         self.report, self.world = evidence.report, frame.world
