@@ -37,6 +37,8 @@ class _Commands(click.Group):
         return super().parse_args(ctx, args)
 
     def _is_mistyped_command(self, word: str) -> bool:
+        if word.startswith("-"):  # --replay is an option of the app
+            return False
         has_swapped_letters = any(sorted(word.lower()) == sorted(it) for it in self.commands)
         is_close = has_swapped_letters or get_close_matches(word, self.commands, cutoff=0.8)
         return bool(is_close) and not Path(word).suffix and not Path(word).exists()

@@ -45,6 +45,15 @@ def test_whatever_ends_the_app_the_run_is_saved(folder, ending, status):
     assert sarsa_tui.open_run("cliff-rescued.sarsa").steps == 123
 
 
+def test_the_command_line_opens_a_replay_at_a_prepared_moment(folder):
+    from tests.benchmarks.terminal import in_terminal
+
+    (folder / "steps.csv").write_text("state,action,reward,next_state\nA,go,1,B\nB,go,2,G\n")
+    arguments = "--replay", "steps.csv", "--steps", "1", "--view", "q-table"
+    with in_terminal("-m", "sarsa_tui", *arguments) as (_, output):
+        assert any(b"Replaying steps.csv: step 1 of 2" in chunk for chunk in output)
+
+
 def test_ctrl_z_gives_the_terminal_back_and_stops_the_process(folder):
     from tests.benchmarks.terminal import in_terminal
 
