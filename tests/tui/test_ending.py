@@ -3,6 +3,9 @@
 import os
 import signal
 import sys
+from contextlib import contextmanager
+from itertools import accumulate
+from threading import Timer
 
 import pytest
 
@@ -26,6 +29,23 @@ launch(app)
 """
 
 
+@contextmanager
+def in_terminal(*arguments):
+    """The process is ended if it takes very long, so that a test fails and does not hang."""
+    from tests.benchmarks import terminal
+
+    with terminal.in_terminal(*arguments) as (process, output):
+        (timer := Timer(120, process.kill)).start()
+        try:
+            yield process, output
+        finally:
+            timer.cancel()
+
+
+def shows(output, text):
+    return any(text.encode() in written for written in accumulate(output))
+
+
 @pytest.mark.parametrize(
     ("ending", "status"),
     [
@@ -35,8 +55,6 @@ launch(app)
     ],
 )
 def test_whatever_ends_the_app_the_run_is_saved(folder, ending, status):
-    from tests.benchmarks.terminal import in_terminal
-
     with in_terminal("-c", APP.format(ending=ending)) as (process, output):
         said = b"".join(output).decode(errors="replace")
         assert process.wait() == status
@@ -46,20 +64,18 @@ def test_whatever_ends_the_app_the_run_is_saved(folder, ending, status):
 
 
 def test_the_command_line_opens_a_replay_at_a_prepared_moment(folder):
-    from tests.benchmarks.terminal import in_terminal
-
     (folder / "steps.csv").write_text("state,action,reward,next_state\nA,go,1,B\nB,go,2,G\n")
     arguments = "--replay", "steps.csv", "--steps", "1", "--view", "q-table"
-    with in_terminal("-m", "sarsa_tui", *arguments) as (_, output):
-        assert any(b"Replaying steps.csv: step 1 of 2" in chunk for chunk in output)
+    with in_terminal("-m", "sarsa_tui", *arguments) as (process, output):
+        assert shows(output, "2 states")
+        process.stdin.write(b"g")  # any key clears the first message
+        assert shows(output, "Replaying steps.csv: step 1 of 2")
 
 
 def test_ctrl_z_gives_the_terminal_back_and_stops_the_process(folder):
-    from tests.benchmarks.terminal import in_terminal
-
     script = APP.format(ending="app.simulate_key('ctrl+z')")
     with in_terminal("-c", script) as (process, output):
-        assert any(b"\x1b[?1049l" in chunk for chunk in output)  # leaves the app's screen
+        assert shows(output, "\x1b[?1049l")  # leaves the app's screen
         assert os.WIFSTOPPED(os.waitpid(process.pid, os.WUNTRACED)[1])
         process.send_signal(signal.SIGCONT)
-        assert any(b"Cliff walking" in chunk for chunk in output)
+        assert shows(output, "Cliff walking")
