@@ -1,4 +1,4 @@
-"""Names for the kinds of array that the project passes around."""
+"""Names for the kinds of array that the project passes around, and two helpers."""
 
 from typing import Any
 
@@ -13,3 +13,7 @@ Bools = NDArray[np.bool_]
 def copied(parts: Any) -> Any:
     """A NamedTuple with its own copy of each array."""
     return parts._make(part.copy() if isinstance(part, np.ndarray) else part for part in parts)
+
+
+def first_true(flags: Bools) -> int | None:
+    return int(flags.argmax()) if flags.any() else None

@@ -54,7 +54,7 @@ def dispatched(function: Function) -> Function:
 
 @inlined
 def either(condition: Any, yes: Any, no: Any) -> Any:
-    """For 64-bit numbers of one type. Compiled, it has no branch to be guessed wrong."""
+    """Chooses between two 64-bit numbers of one type. Compiled, it takes no branch."""
     return yes if condition else no
 
 

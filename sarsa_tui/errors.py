@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from itertools import islice
+
+_MOST_COMPARED = 1000  # words; a world may have a million names
 
 
 class InputError(ValueError):
@@ -21,7 +24,7 @@ def printable(text: str) -> str:
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A hint at the nearest known word, to end a message with; empty if none is near."""
-    nearest = get_close_matches(word.lower(), known, n=1)
+    nearest = get_close_matches(word.lower(), islice(known, _MOST_COMPARED), n=1)
     return f"; did you mean '{nearest[0]}'?" if nearest else ""
 
 

@@ -1,4 +1,4 @@
-"""The compiled forms of the hints in `compiling`, for which Python has no words."""
+"""The LLVM code behind `either`, `rarely`, `prefetch` and `scratch` in `compiling`."""
 
 from collections.abc import Callable
 from typing import Any
@@ -18,7 +18,7 @@ def _select(typing: Any, condition: Any, yes: Any, no: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         options = values[1:]
         if isinstance(yes, types.Integer):
-            # An empty instruction takes each one. Else LLVM would choose first and load later.
+            # An empty instruction forces both to be loaded first, or LLVM would add a branch.
             identity = ir.FunctionType(_INT64, [_INT64])
             options = [builder.asm(identity, "", "=r,0", [each], False) for each in options]
         chosen = builder.select(values[0], *options)

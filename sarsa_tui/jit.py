@@ -46,7 +46,7 @@ def _checksum() -> int:
 
 
 def register(marked: list[tuple[Function, str]]) -> None:
-    """Empties the list."""
+    """Makes the marked functions known to numba, and takes them off the list."""
     while marked:
         _register(*marked.pop())
 

@@ -17,7 +17,7 @@ class Kind(Protocol):
     """The values that a setting accepts. str() describes them."""
 
     def parse(self, value: object) -> Any:
-        """The value in its proper type, from text or a number. Raises ValueError if it is none."""
+        """The value in its proper type, from text or a number. A bad one raises ValueError."""
 
 
 @dataclass(frozen=True)

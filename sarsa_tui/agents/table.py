@@ -17,7 +17,7 @@ Recorder = Any  # a NamedTuple with the two methods at the end of this file
 
 
 class Table(NamedTuple):
-    q: Any  # a value for each pair, and a last one that follows an episode's end and stays 0
+    q: Any  # a value for each pair, then a 0 that is the next value when an episode ends
     rankings: Any  # one for each state
     pair_state: Ints
     actions: Index  # how many each state has, which saves looking it up; 0 if they differ

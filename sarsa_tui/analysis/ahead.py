@@ -19,9 +19,9 @@ from sarsa_tui.worlds.world import World
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_LONGEST_WAY, _SHORTEST_WAY = 1000, 20  # how many steps ahead are followed
+_MOST_STEPS, _FEWEST_STEPS = 1000, 20  # that are followed ahead
 _MOST_PRODUCTS = 10**7  # a large world is followed less far, so that its report stays quick
-_LEFT_OVER = 0.05  # of the discounted chance to be still under way, at which a sum is finished
+_LEFT_OVER = 0.05  # a sum stops once the discounted chance that the episode goes on is below this
 
 
 def lags(world: World, settings: Settings, measured: Measured, memory: Floats) -> Floats:
@@ -49,27 +49,24 @@ def sum_ahead(world: World, gamma: float, shares: Floats, amounts: Floats) -> Fl
     visited = np.flatnonzero(world.state_sum(shares))
     policy = csr_array((shares, np.arange(world.n_pairs), world.first_pair))
     moves = _moves(world)
-    step = gamma * (policy[visited] @ moves)[:, visited]
-    total, under_way = amounts[visited], np.ones(len(visited))
+    flow = gamma * (policy[visited] @ moves)[:, visited]
+    total, going_on = amounts[visited], np.ones(len(visited))
     term = total.copy()
-    way = min(max(_MOST_PRODUCTS // max(step.nnz, 1), _SHORTEST_WAY), _LONGEST_WAY)
-    for _ in range(way):
-        under_way = step @ under_way
-        if under_way.max(initial=0) < _LEFT_OVER:
+    steps = min(max(_MOST_PRODUCTS // max(flow.nnz, 1), _FEWEST_STEPS), _MOST_STEPS)
+    for _ in range(steps):
+        going_on = flow @ going_on
+        if going_on.max(initial=0) < _LEFT_OVER:
             break
-        term = step @ term
+        term = flow @ term
         total += term
     sums = np.zeros(world.n_states)
-    # The rest of the way is taken to be like the part that was followed, and to end some time.
-    sums[visited] = total / np.maximum(1 - under_way, min(way / _LONGEST_WAY, 0.1))
+    # The remaining steps are taken to be like those that were followed, and finite in number.
+    sums[visited] = total / np.maximum(1 - going_on, min(steps / _MOST_STEPS, 0.1))
     return gamma * (moves @ sums)
 
 
 @lru_cache(maxsize=1)
 def _moves(world: World) -> "csr_array":
-    """P(s′|s,a), with a row for each pair, less the outcomes that end the episode."""
-    from scipy.sparse import csr_array
+    from sarsa_tui.theory.linear import transitions  # it imports scipy
 
-    chance = np.where(world.ends, 0.0, world.probability)
-    next_state = np.where(world.ends, 0, world.next_state)
-    return csr_array((chance, next_state, world.first_outcome), (world.n_pairs, world.n_states))
+    return transitions(world)

@@ -12,7 +12,7 @@ from sarsa_tui.analysis.exact import Exact, require_report
 from sarsa_tui.analysis.serialise import cells
 from sarsa_tui.learning.run import Run
 
-Table = tuple[Sequence[str], Iterable[Iterable[Any]]]  # a header and rows
+CsvTable = tuple[Sequence[str], Iterable[Iterable[Any]]]  # a header and rows
 
 _FORMULA = re.compile(r"(?!-\d+(\.\d+)?$)\s*[=+\-@]")
 
@@ -26,14 +26,14 @@ def curve_csv(run: Run) -> str:
     return csv_text(*curve_table(run))
 
 
-def sides_csv(tables: Mapping[str, Table]) -> str:
+def sides_csv(tables: Mapping[str, CsvTable]) -> str:
     """Joins the tables of a comparison. A new first column names each row's side."""
     header, _ = next(iter(tables.values()))
     joined = ((side, *row) for side, (_, table) in tables.items() for row in table)
     return csv_text(("side", *header), joined)
 
 
-def report_table(report: Exact) -> Table:
+def report_table(report: Exact) -> CsvTable:
     """A row for each pair: its own figures, then those of its state."""
     world, states = report.world, list(zip(*map(cells, report.states.values()), strict=True))
     pairs = zip(report.pair_names, *map(cells, report.pairs.values()), strict=True)
@@ -45,7 +45,7 @@ def report_table(report: Exact) -> Table:
     return ("state", "action", *report.pairs, *shared), table
 
 
-def curve_table(run: Run) -> Table:
+def curve_table(run: Run) -> CsvTable:
     """Each value is the mean since the row before."""
     header = ("episode", "return") if run.has_episodes else ("step", "reward_per_step")
     times, means = learning_curve(run)

@@ -94,15 +94,11 @@ def _lead_variance(
 ) -> Floats:
     """The variance of Q(best) − Q within blocks, from those that began with best as greedy."""
     best_of_pair = world.to_pairs(best)
-    usable = world.to_pairs(
-        weights[:, None] * [block.anchor == best for block in blocks]
-        if blocks
-        else np.ones((1, len(best)))
-    )
+    began_with_best = [block.anchor == best for block in blocks] or np.ones((1, len(best)))
+    usable = world.to_pairs(weights[:, None] * began_with_best)
     within = np.maximum(squares - (offsets[:, best_of_pair] - offsets) ** 2, 0)
-    if_independent = (variance + variance[best_of_pair]) * (
-        best_of_pair != np.arange(len(variance))
-    )
+    is_best = best_of_pair == np.arange(len(variance))
+    if_independent = np.where(is_best, 0, variance + variance[best_of_pair])
     total = usable.sum(axis=0)
     return np.divide((usable * within).sum(axis=0), total, out=if_independent, where=total > 0)
 

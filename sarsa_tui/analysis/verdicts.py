@@ -21,9 +21,9 @@ from sarsa_tui.worlds.world import World
 LONGEST_LAG = 1 / 6  # in windows
 _MEMORIES_NEEDED = 5  # of each pair, in the window
 _FEWEST_SAMPLES = 8
-# A large world is sampled rarely. To compare a state's flip share with 1 % takes the first number
-# of samples, unless the wrong action was on top in the second number of them already.
-_SAMPLES_AFTER_A_FLIP, _CAUGHT_OFF = 128, 3
+# A large world is sampled rarely, and a share of 1 % cannot be told from a few samples.
+_SAMPLES_AFTER_A_FLIP = 128
+_CLEARLY_UNSTABLE = 3  # samples with a wrong action on top, after which no more are needed
 
 
 class Verdict(IntEnum):
@@ -149,7 +149,7 @@ def steps_to_verdicts(run: Run, measured: Measured, verdicts: Verdicts) -> Float
 
 
 def _too_few_samples(measured: Measured, gaps: Gaps) -> Bools:
-    in_doubt = (measured.flips > 0) & (gaps.off_share * measured.samples < _CAUGHT_OFF - 0.5)
+    in_doubt = (measured.flips > 0) & (gaps.off_share * measured.samples < _CLEARLY_UNSTABLE - 0.5)
     return measured.samples < np.where(in_doubt, _SAMPLES_AFTER_A_FLIP, _FEWEST_SAMPLES)
 
 

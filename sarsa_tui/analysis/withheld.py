@@ -101,7 +101,7 @@ def sigma_withheld(
     world: World, measured: Measured, verdicts: Verdicts, flips: Disturbance, sigma: Floats
 ) -> Ints:
     """For each state, a Withheld."""
-    reasons = _upset(world, flips, _OF_SIGMA * sigma + rounding(measured.mean))
+    reasons = _flip_reasons(world, flips, _OF_SIGMA * sigma + rounding(measured.mean))
     reasons[verdicts.among(Verdict.UNSTABLE) & flips.matters] = Withheld.FLIPS_HERE
     return first_reason(unsettled(verdicts), reasons)
 
@@ -110,14 +110,15 @@ def shift_withheld(world: World, measured: Measured, flips: Disturbance, shift: 
     """For each state, a Withheld. A disturbance that is lost in the noise is always tolerated."""
     unnoticed = np.fmin(measured.mean_error / 2, measured.sigma / 10)
     tolerance = np.maximum(_OF_SHIFT * np.abs(shift), unnoticed)
-    return _upset(world, flips, tolerance + rounding(measured.mean))
+    return _flip_reasons(world, flips, tolerance + rounding(measured.mean))
 
 
 def first_reason(reasons: Ints, further_reasons: Ints) -> Ints:
     return np.where(reasons != Withheld.NO, reasons, further_reasons)
 
 
-def _upset(world: World, flips: Disturbance, tolerance: Floats) -> Ints:
+def _flip_reasons(world: World, flips: Disturbance, tolerance: Floats) -> Ints:
+    """For each state, whether its own flips or those ahead move a value by more than this."""
     too_much = flips.own + flips.ahead > tolerance
     cases = {
         Withheld.FLIPS_HERE: world.state_sum(too_much & (flips.own > flips.ahead)) > 0,

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from sarsa_tui.arrays import Floats
+from sarsa_tui.arrays import Floats, first_true
 from sarsa_tui.errors import InputError, at
 from sarsa_tui.kinds import LARGEST_VALUE, Number, parse
 from sarsa_tui.settings import Settings
 from sarsa_tui.worlds.formats.q_table import QTable, read_q_table
-from sarsa_tui.worlds.names import find_actions, find_pairs, find_states
+from sarsa_tui.worlds.formats.rows import first_repeat
+from sarsa_tui.worlds.names import find_actions, find_pairs, find_states, refuse_pair
 from sarsa_tui.worlds.world import World
 
 _LARGEST = LARGEST_VALUE * 1e20  # a run can learn values above any reward
@@ -72,17 +73,15 @@ def _from_entries(world: World, entries: QTable) -> Floats:
     """A pair that is left out starts at 0. A 0 for a wall or a terminal state does no harm."""
     state = find_states(world, entries.state_names)[entries.state]
     pair = find_pairs(world, state, find_actions(world, entries.action_names)[entries.action])
-    for entry in np.flatnonzero((pair < 0) & (entries.q != 0))[:1]:
-        name = entries.state_names[entries.state[entry]]
+    if (entry := first_true((pair < 0) & (entries.q != 0))) is not None:
+        typed_state = entries.state_names[entries.state[entry]]
+        typed_action = entries.action_names[entries.action[entry]]
         with at(entries.place(entry)):
-            world.pair(
-                world.state_names[state[entry]] if state[entry] >= 0 else name,
-                entries.action_names[entries.action[entry]],
-            )  # raises the error that names the cause
+            refuse_pair(world, state[entry], typed_state, typed_action)
     known = np.flatnonzero(pair >= 0)
-    for twice in np.flatnonzero(np.bincount(pair[known]) > 1)[:1]:
-        place = entries.place(np.flatnonzero(pair == twice)[1])
-        raise InputError(f"{place}: {world.pair_name(twice)} has a value already")
+    if (repeat := first_repeat(pair[known])) is not None:
+        name = world.pair_name(pair[known[repeat]])
+        raise InputError(f"{entries.place(known[repeat])}: {name} has a value already")
     table = np.zeros(world.n_pairs)
     table[pair[known]] = entries.q[known]
     return table

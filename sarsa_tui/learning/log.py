@@ -50,7 +50,7 @@ def _latest(ring: Records, written: int) -> Records:
 
 
 def check_steps(world: World, steps: Records) -> None:
-    """The loop checks no index."""
+    """Refuses steps that do not fit the world, because the loop checks no index."""
     goes_on, chosen = steps["next_state"] != NONE, steps["next_pair"] != NONE
     states = np.concatenate([steps["state"], steps["next_state"][chosen]])
     pairs = np.concatenate([steps["pair"], steps["next_pair"][chosen]])

@@ -1,4 +1,4 @@
-"""Reading what a save of format 1 stores otherwise than today's, or lacks."""
+"""The parts of a saved run that format 1 stores differently, or lacks."""
 
 import numpy as np
 
@@ -41,5 +41,5 @@ def estimate_greedy_visits(run: Run) -> None:
         if block.samples[0]:
             share = block.moments[:, layout.GREEDY] / block.samples[0]
             block.greedy_visits[:] = share * world.to_pairs(visits)
-            if block is run.window.blocks[-1]:  # the terms of an open block are added on reading
+            if block is run.window.blocks[-1]:  # `Window.greedy_visits` adds these again
                 block.greedy_visits[world.best_pair(run.q)] -= visits

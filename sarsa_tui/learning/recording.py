@@ -31,8 +31,8 @@ class Recorder(NamedTuple):
 
     def record_ranking(self, step: Step, state: Index, ranking: Ranking, was_greedy: Index) -> bool:
         if ranking.greedy != was_greedy:
-            # A greedy pair is credited with the visits until its term ends, less those before it
-            # began. An action that has been chosen already counts for the old one.
+            # A pair's greedy visits are its state's count when it stops being greedy, less the
+            # count when it began. Visits whose action is already chosen go to the old pair.
             visits = _visits(self.updates, ranking) + (step.state == state)
             visits += step.next_state == state and not step.restarts
             self.greedy_visits[was_greedy] += visits
@@ -83,7 +83,7 @@ def record_episode(recorder: Recorder, episode_return: float) -> None:
 
 @out_of_line
 def close_block(table: Table) -> None:
-    """Each greedy pair is credited as if its term ended here."""
+    """Completes the count of greedy visits for the pairs that are still greedy."""
     recorder = table.recorder
     for state in range(len(table.rankings)):
         ranking = table.rankings[state]

@@ -48,7 +48,7 @@ class Timeline:
             self.restart(run)
 
     def offer(self, frozen: Run) -> None:
-        """A copy that nobody will step."""
+        """Makes this copy a checkpoint, if one is due. It must never be stepped."""
         last = self._checkpoints[-1]
         if frozen.steps >= last.steps + _SPACING and frozen.epoch == last.epoch:
             self._checkpoints.append(frozen)

@@ -101,7 +101,7 @@ class Run(HasRun):
 
     @property
     def epoch(self) -> tuple[World, Settings, object]:
-        """It changes whenever anything but the policy's own steps happens to the run."""
+        """A value that stays the same for as long as only the policy's own steps change the run."""
         return self.world, self.settings, self.window.identity
 
     @property
@@ -161,13 +161,15 @@ class Run(HasRun):
             return True
         if flip_in is not None:
             return self._run_loop(end, last_episode, flip_in)
-        with self._showing_progress(end, last_episode) as tell:
+        with self._showing_progress(end, last_episode) as notify:
             # Logging takes time, so it begins only when the end may be near.
             if last_episode - self.episodes > LOGGED_STEPS:
                 log_from = max(end - LOGGED_STEPS, 0)
-                if not self._run_loop(end, last_episode - LOGGED_STEPS, NONE, log_from, tell=tell):
+                if not self._run_loop(
+                    end, last_episode - LOGGED_STEPS, NONE, log_from, notify=notify
+                ):
                     return False
-            return self._run_loop(end, last_episode, tell=tell)
+            return self._run_loop(end, last_episode, notify=notify)
 
     @_locked
     def drive(self, pair: int, outcome: int | None = None) -> None:
@@ -300,7 +302,10 @@ class Run(HasRun):
                 yield lambda: show(self.steps - steps, end - steps, "steps")
 
     def _finish_waiting(self, next_pair: int) -> bool:
-        """NONE leaves the next action to the policy. Returns whether the episode is over."""
+        """Makes the waiting update. Returns whether the episode is over.
+
+        If `next_pair` is NONE, the policy chooses it.
+        """
         assert self.waiting
         (pair, outcome, reward), world, episodes = self.waiting, self.world, self.episodes
         next_state = NONE if world.ends[outcome] else world.next_state[outcome]
@@ -313,8 +318,9 @@ class Run(HasRun):
 
     def _run_loop(
         self, end: int, last_episode: int = FOREVER, flip_in: int = NONE, log_from: int = 0,
-        given: Records = _NO_STEPS, tell: Callable[[], object] | None = None,
+        given: Records = _NO_STEPS, notify: Callable[[], object] | None = None,
     ) -> bool:  # fmt: skip
+        """Steps up to `end`. Returns whether the last episode or a flip came first."""
         model = model_of(self.world, self.settings.start)
         parameters = parameters_of(self.settings, self.changed_at)
         self._table = self._table or table_of(self.world, self.settings, self.learner.q)
@@ -336,8 +342,8 @@ class Run(HasRun):
             while not (stopped := call(min(end, self.steps + next(sizes)), log_from)):
                 if self.steps == end:
                     break
-                if tell:
-                    tell()
+                if notify:
+                    notify()
         except KeyboardInterrupt:
             until = min(end, self.steps + LOGGED_STEPS) if log_from else 0
             while self.steps < until and self.episodes < last_episode:

@@ -23,12 +23,8 @@ def next_sample_step(block: Block) -> Index:
 
 @out_of_line
 def take_sample(block: Block, table: Table, off_policy: bool, age: float) -> None:
-    q, cursor, first_sample, sums = (
-        table.q,
-        table.recorder.cursor[0],
-        block.tables[0],
-        block.moments,
-    )
+    q, cursor = table.q, table.recorder.cursor[0]
+    first_sample, sums = block.tables[0], block.moments
     keep_every = (block.end - block.start) // block.stride // len(block.tables)
     kept, since_kept = divmod(block.samples[0], keep_every)
     if since_kept == 0:

@@ -34,9 +34,11 @@ def check_run(run: Run) -> None:
     require(max(run.episodes, int(cursor["episode_steps"])) <= run.steps, "too many episodes")
     finished_bins = np.searchsorted(RETURN_EDGES, cursor["episodes"], "right") - 1
     require(cursor["return_bin"] == finished_bins < len(RETURN_EDGES) - 1, "the returns are off")
-    _own("the next action", world, learner.cursor["pair"], learner.cursor["state"])
-    _own("leader", world, learner.leader, states)
-    require(run.settings.rule.is_valid(run.updater, world.n_pairs), "the rule's memory is off")
+    _require_own_pairs("the next action", world, learner.cursor["pair"], learner.cursor["state"])
+    _require_own_pairs("leader", world, learner.leader, states)
+    require(
+        run.settings.rule.is_valid(run.updater, world.n_pairs), "the rule's memory is out of range"
+    )
     for name, array in run.updater._asdict().items():
         require_within(name, array, -LARGEST_SUM, LARGEST_SUM)
     _check_log(run)
@@ -78,14 +80,14 @@ def _check_block(world: World, block: Block, steps: int) -> None:
     require_within("a count", block.updates[:, 0], 0, steps)
     require_within("anchor", block.anchor, 0, world.n_pairs - 1)
     if block.samples[0]:
-        _own("anchor", world, block.anchor, np.arange(world.n_states))
+        _require_own_pairs("anchor", world, block.anchor, np.arange(world.n_states))
 
 
 def require_within(name: str, values: np.ndarray, low: Any, high: Any) -> None:
     require((low <= values) & (values <= high), f"{name} is out of range")
 
 
-def _own(name: str, world: World, pairs: np.ndarray, states: np.ndarray) -> None:
+def _require_own_pairs(name: str, world: World, pairs: np.ndarray, states: np.ndarray) -> None:
     """Each pair is NONE, or belongs to its state."""
     is_set = pairs != NONE
     require_within(name, pairs[is_set], 0, world.n_pairs - 1)

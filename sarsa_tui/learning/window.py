@@ -73,10 +73,10 @@ class Window:
 
     def with_next_block(self, world: World, cursor: Any) -> Self:
         last, block = self.blocks[-1], empty_block(world, self.schedule, self.opened, cursor)
-        dropped = int(self.blocks[0].end <= (self.opened + block.start) // 2)
-        dropped += dropped and self.blocks[1].end <= (self.opened + block.start) // 2
+        halfway = (self.opened + block.start) // 2
+        dropped = sum(old.end <= halfway for old in self.blocks[:2])
         earlier = self.earlier + tuple(map(_history, self.blocks[:dropped]))
-        if earlier and block.end - block.start > last.end - last.start:
+        if earlier and block.end - block.start > last.end - last.start:  # thin the history out
             spacing = (last.end - last.start) // len(last.tables)
             whole = joined(earlier)
             slots = (whole.steps - self.opened - 1) // spacing

@@ -4,20 +4,20 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sarsa_tui.arrays import Bools, Ints
+from sarsa_tui.arrays import Bools, Ints, first_true
 from sarsa_tui.errors import InputError, at
 from sarsa_tui.kinds import LARGEST_VALUE
 from sarsa_tui.learning.layout import NONE, STEP, Records
 from sarsa_tui.numbers import short
 from sarsa_tui.worlds.formats.steps import Steps
-from sarsa_tui.worlds.names import find_actions, find_pairs, find_states
+from sarsa_tui.worlds.names import find_actions, find_pairs, find_states, refuse_pair
 from sarsa_tui.worlds.world import World
 
 _ROUNDING = 0.02  # people type −0.33 for a third; the typed reward is the one that is used
 
 
 def matched(rows: Steps, world: World, needs_next_action: bool) -> Records:
-    """See layout.STEP."""
+    """A record of layout.STEP for each row."""
     states = np.append(find_states(world, rows.state_names), -1)
     actions = np.append(find_actions(world, rows.action_names), -1)
     state, every = states[rows.state], np.ones(len(rows.state), bool)
@@ -51,7 +51,7 @@ def matched(rows: Steps, world: World, needs_next_action: bool) -> Records:
 
 
 def _refuse(rows: Steps, wrong: Bools, cause: Callable[[int], str]) -> None:
-    for row in np.flatnonzero(wrong)[:1]:
+    if (row := first_true(wrong)) is not None:
         raise InputError(f"{rows.place(row)}: {cause(row)}")
 
 
@@ -60,11 +60,10 @@ def _pairs(
     needed: Bools,
 ) -> Ints:  # fmt: skip
     pair = find_pairs(world, state, actions[typed_action])
-    for row in np.flatnonzero(needed & (pair < 0))[:1]:
-        is_known = state[row] >= 0
-        name = world.state_names[state[row]] if is_known else rows.state_names[typed_state[row]]
+    if (row := first_true(needed & (pair < 0))) is not None:
+        typed = rows.state_names[typed_state[row]], rows.action_names[typed_action[row]]
         with at(rows.place(row)):
-            world.pair(name, rows.action_names[typed_action[row]])  # raises with the cause
+            refuse_pair(world, state[row], *typed)
     return pair
 
 
@@ -88,9 +87,9 @@ def _outcomes(rows: Steps, world: World, pair: Ints, reached: Ints) -> Ints:
         outcome = listed[place]
         expected = world.reward[outcome]
         miss = np.abs(rows.reward[open_rows] - expected) / np.maximum(np.abs(expected), 1e-9)
-        miss[world.noise[outcome] > 0] = _ROUNDING / 2
+        miss[world.noise[outcome] > 0] = _ROUNDING / 2  # any reward fits, but an exact one wins
         ends, is_done = world.ends[outcome], done[open_rows]
-        miss[ends != is_done] += _ROUNDING / 4
+        miss[ends != is_done] += _ROUNDING / 4  # in a tie, the column `done` decides
         miss[is_done & ~ends & ~is_cut[open_rows]] = np.inf
         better = miss < least[open_rows]
         best[open_rows[better]], least[open_rows[better]] = outcome[better], miss[better]

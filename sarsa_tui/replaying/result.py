@@ -16,8 +16,8 @@ from sarsa_tui.learning.log import empty_log
 from sarsa_tui.learning.opening import open_run
 from sarsa_tui.learning.run import Run
 from sarsa_tui.progress import busy
+from sarsa_tui.replaying.implied_world import implied_world
 from sarsa_tui.replaying.matching import matched
-from sarsa_tui.replaying.named_world import world_of
 from sarsa_tui.settings import DECLARATIONS, Settings
 from sarsa_tui.worlds.formats.q_table import QTable, read_q_table
 from sarsa_tui.worlds.formats.steps import read_steps
@@ -78,7 +78,7 @@ def open_replay(path: str | os.PathLike[str], world: Any = None, **options: Any)
     if options.get("eta") is not None or options.get("alpha") is not None:
         rows = replace(rows, eta=None)
     if world is None:
-        world = world_of(rows, _named_table(options.get("q0")), name)
+        world = implied_world(rows, _named_table(options.get("q0")), name)
     run = open_run(world, **options)
     with at(name):
         return Replay(name, run, matched(rows, run.world, run.settings.rule.samples_next_action))

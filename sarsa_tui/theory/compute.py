@@ -79,7 +79,10 @@ def _budget(world: World, steps: int | None) -> float:
 def _remembered(
     world: World, key: tuple[Part, Settings], work: Work, compute: Callable[[Work], Theory]
 ) -> Theory | None:
-    """None if it is cancelled or over budget, even if known: earlier calls must not matter."""
+    """The part under this key, computed at most once. None if it is cancelled or over budget.
+
+    A remembered part that is over budget is None too, so that no result depends on earlier calls.
+    """
     with _lock:
         attempts = _attempts.setdefault(world, {})
         attempt = attempts.get(key, _Attempt(None, 0))

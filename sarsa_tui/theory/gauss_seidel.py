@@ -15,7 +15,7 @@ _VERY_LOW = -1e200
 _SKIPS_PER_UPDATE = 32
 
 
-class Model(NamedTuple):
+class FlatEquation(NamedTuple):
     """V = (1 − share)·(the best allowed Q) + share·(mean Q), in flat arrays like a World's.
 
     The states are numbered ring by ring, so that a pass reads memory in order.
@@ -36,7 +36,7 @@ class Model(NamedTuple):
 
 
 @entry
-def iterate(model: Model, value: Floats, stale: Bools, band: Ints, enough: int) -> int:
+def iterate(model: FlatEquation, value: Floats, stale: Bools, band: Ints, enough: int) -> int:
     """Whole passes, until no value is stale or there were enough updates. Returns their number.
 
     A state is stale if a value that it depends on has changed. `band` holds the first stale state
@@ -62,7 +62,7 @@ def iterate(model: Model, value: Floats, stale: Bools, band: Ints, enough: int) 
 
 
 @inlined
-def _update(model: Model, value: Floats, state: int) -> bool:
+def _update(model: FlatEquation, value: Floats, state: int) -> bool:
     """Solves the state's own equation, given the other values. Returns whether that changed it.
 
     Each Q is rest + loop·V, where `loop` is the chance to stay or to get to a state with no value

@@ -14,11 +14,11 @@ from sarsa_tui.worlds.world import World
 _ROUNDS = 100
 
 
-def policy_iteration(equation: Equation, share: Floats, enough: int = _ROUNDS) -> Values:
+def policy_iteration(equation: Equation, share: Floats, most_rounds: int = _ROUNDS) -> Values:
     """At γ = 1, a state that can reach an endless loop that gains is worth inf.
 
-    `share` is each state's weight of the uniform policy. For a rough answer, `enough` limits the
-    number of improvements.
+    `share` is each state's weight of the uniform policy. For a rough answer, `most_rounds` limits
+    the number of improvements.
     """
     world, graph = equation.world, equation.graph
     # A policy that finishes quickly is well conditioned, and only strict gains replace it.
@@ -39,7 +39,7 @@ def policy_iteration(equation: Equation, share: Floats, enough: int = _ROUNDS) -
         rounding = equation.rounding(weights, solve)
         slack = slack_factor * world.state_max(rounding * equation.pairs)
         better = _improved(equation, share, barred, choice, value, slack, round_)
-        if better is None or round_ == enough:
+        if better is None or round_ == most_rounds:
             solve.check_horizon()
             return Values(np.where(unbounded, np.inf, value), rounding)
         if equation.gamma == 1 and not share.any():

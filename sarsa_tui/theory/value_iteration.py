@@ -12,7 +12,7 @@ import numpy as np
 
 from sarsa_tui.arrays import Bools, Floats
 from sarsa_tui.theory.equation import ROUNDING, Equation, Values
-from sarsa_tui.theory.gauss_seidel import Model, iterate
+from sarsa_tui.theory.gauss_seidel import FlatEquation, iterate
 from sarsa_tui.theory.linear import LONGEST_HORIZON, band_width, is_narrow
 
 FEWEST_STATES = 10_000  # for fewer, policy iteration is done before numba has loaded
@@ -73,7 +73,7 @@ class _Rings:
         self._work.spend(20 * moves.nnz)
         ring = np.sort(ring[np.isfinite(ring)])
         self._model = partial(
-            Model,
+            FlatEquation,
             first_pair=first_pair.astype(np.uint32),
             share=share[order],
             first_move=moves.indptr.astype(np.uint32),

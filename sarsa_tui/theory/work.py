@@ -34,6 +34,6 @@ class Work:
         self.spent += amount
 
     def report(self, done: int, expected: int, unit: str) -> None:
-        """How long an iteration takes is a guess, so the total keeps ahead of what is done."""
+        """Shows progress. `expected` is a guess, so it is raised when `done` comes near it."""
         if self.progress:
             self.progress(done, max(expected, done + done // 10 + 1), unit)

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from sarsa_tui.arrays import Bools, Floats, Ints
+from sarsa_tui.arrays import Bools, Floats, Ints, first_true
 from sarsa_tui.errors import InputError, printable
 from sarsa_tui.kinds import LARGEST_VALUE
 from sarsa_tui.worlds.world import About, World
@@ -85,8 +85,8 @@ def build_world(
     live = _live_states(rows)
     rows = rows.where(live[rows.state])
 
-    first_outcome = _run_starts(rows.state, rows.action)
-    first_pair = _run_starts(rows.state[first_outcome])
+    first_outcome = _group_starts(rows.state, rows.action)
+    first_pair = _group_starts(rows.state[first_outcome])
     live_first = np.argsort(~live, kind="stable")
     ends = ~live[rows.next_state]
     name, title, description = map(printable, (about.name, about.title, about.description))
@@ -128,7 +128,7 @@ def _printable(names: Sequence[str]) -> tuple[str, ...]:
     return tuple(names if "".join(names).isprintable() else map(printable, names))
 
 
-def _run_starts(*columns: Ints) -> Ints:
+def _group_starts(*columns: Ints) -> Ints:
     """The first row, and each row that differs from the one before it."""
     is_start = np.ones(len(columns[0]), bool)
     is_start[1:] = np.any([column[1:] != column[:-1] for column in columns], axis=0)
@@ -150,18 +150,18 @@ def _check_numbers(rows: Transitions) -> None:
 
 def _normalised(rows: Transitions) -> Transitions:
     """Sorted rows, with the sums of probabilities that were merely rounded set right."""
-    starts = _run_starts(rows.state, rows.action)
+    starts = _group_starts(rows.state, rows.action)
     sums = np.add.reduceat(rows.probability, starts, dtype=float)
     if (sums == 1).all():
         return rows
-    for pair in np.flatnonzero(~sums_to_one(rows.probability, starts))[:1]:
+    if (pair := first_true(~sums_to_one(rows.probability, starts))) is not None:
         rows.refuse(int(starts[pair]), f"probabilities sum to {sums[pair]:g}, not 1")
     counts = np.diff(starts, append=len(rows.state))
     return replace(rows, probability=rows.probability / np.repeat(sums, counts))
 
 
 def sums_to_one(probability: Floats, starts: Ints) -> Bools:
-    """For each run, whether it sums to 1 but for rounding, as 0.333 three times does."""
+    """For each group of rows, whether it sums to 1 but for rounding, as 3 × 0.333 does."""
     miss = np.abs(np.add.reduceat(probability, starts) - 1)
     if (miss <= _SUM_TOLERANCE).all():
         return np.ones(len(starts), bool)

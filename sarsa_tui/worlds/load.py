@@ -167,7 +167,7 @@ def _with_parameters(world: World, given: dict[str, Any]) -> World:
     if not given:
         return world
     if world.grid is None:
-        raise InputError(f"{' and '.join(given)} can be set only for a grid, and this is none")
+        raise InputError(f"{' and '.join(given)} can be set only for a grid")
     assumptions = tuple(it for it in world.about.assumptions if it.overruled_by not in given)
     about = replace(world.about, assumptions=assumptions)
     return grid_world(set_parameters(world.grid, given), about)

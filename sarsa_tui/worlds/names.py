@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from typing import NoReturn
 from unicodedata import normalize
 
 import numpy as np
@@ -34,6 +35,13 @@ def find_pairs(world: World, states: Ints, actions: Ints) -> Ints:
     keys = world.pair_state * width + world.pair_action  # in rising order
     places = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
     return np.where(keys[places] == wanted, places, -1)
+
+
+def refuse_pair(world: World, state: int, typed_state: str, typed_action: str) -> NoReturn:
+    """Says why `find_pairs` found none. `state` is what `find_states` gave."""
+    name = world.state_names[state] if state >= 0 else typed_state
+    world.state(name)  # refuses an unknown or a terminal state
+    raise InputError(f"state '{name}' has no action '{typed_action}'")
 
 
 def refuse_near_twins(names: Sequence[str]) -> None:

@@ -1,6 +1,6 @@
 """The one MDP type: sparse, with its own set of actions in each state.
 
-Three levels of flat arrays, each a run of the next:
+It has three levels of flat arrays. An entry of one owns a range of the next:
 
     state s    owns the pairs     first_pair[s]    … first_pair[s + 1] − 1
     pair x     owns the outcomes  first_outcome[x] … first_outcome[x + 1] − 1
@@ -163,7 +163,7 @@ class World:
     def state(self, name: str) -> int:
         """The index of a non-terminal state."""
         if name not in self.state_index:
-            hint = suggestion(name, self.state_names[:1000])
+            hint = suggestion(name, self.state_names)
             raise InputError(f"{self.about.name} has no state '{name}'{hint}")
         if self.state_index[name] >= self.n_states:
             raise InputError(f"state '{name}' of {self.about.name} is terminal")

@@ -42,7 +42,7 @@ class EpsilonGreedy(NamedTuple):
     def choose(self, table: Table, ranking: Ranking, age: float, bits: Bits) -> Index:
         bits &= LOW_HALF
         explores = bits < uint64(_epsilon(self, age) * 2**32)
-        if rarely(ranking.ties > 1 - self.only_others):
+        if rarely(ranking.ties > 1 - self.only_others):  # in a tie, and always if only_others
             return _choose_slowly(ranking, table.q, explores, self.only_others, scramble(bits))
         count = table.actions if table.actions else uint64(ranking.count)
         any_pair = uint64(ranking.first) + below((bits * GOLDEN) >> HALF_WIDTH, count)

@@ -89,7 +89,7 @@ class CompareView(View):
     def outputs(self) -> list[Output]:
         sides = list(zip(SIDES, self._reports, strict=True))
 
-        def as_csv(table: Callable[[Report], export.Table]) -> Callable[[], str]:
+        def as_csv(table: Callable[[Report], export.CsvTable]) -> Callable[[], str]:
             return lambda: export.sides_csv({side: table(it) for side, it in sides})
 
         def as_json() -> str:

@@ -10,7 +10,7 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from sarsa_tui.arrays import Floats, Ints
+from sarsa_tui.arrays import Floats, Ints, first_true
 from sarsa_tui.errors import InputError, suggestion
 from sarsa_tui.kinds import Choice, Number, parse
 from sarsa_tui.worlds.assume import COSTS, world_with_defaults
@@ -109,7 +109,7 @@ class _Model:
 
     def _index(self, what: str, word: str) -> int:
         if word not in self.indices[what]:
-            hint = "" if word.isdecimal() else suggestion(word, self.names[what][:1000])
+            hint = "" if word.isdecimal() else suggestion(word, self.names[what])
             raise InputError(f"{quoted(word)} is not one of the {self._size(what)} {what}{hint}")
         return self.indices[what][word]
 
@@ -208,11 +208,9 @@ class _Model:
             some = [index[first : first + batch, None] for index in cell]
             chance = self.tables["O"].at(*some, np.arange(count))
             is_sound = sums_to_one(chance.ravel(), np.arange(0, chance.size, count))
-            for row in first + np.flatnonzero(~is_sound | (chance < 0).any(axis=1))[:1]:
-                action, state = (
-                    self.names["actions"][cell[0][row]],
-                    self.names["states"][cell[2][row]],
-                )
+            if (row := first_true(~is_sound | (chance < 0).any(axis=1))) is not None:
+                action = self.names["actions"][cell[0][first + row]]
+                state = self.names["states"][cell[2][first + row]]
                 raise InputError(f"O: {action} : {state} must hold probabilities that sum to 1")
             paid = rewards.at(*some, np.arange(count))
             means[first : first + batch] = np.average(paid, axis=1, weights=chance)

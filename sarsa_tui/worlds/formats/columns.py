@@ -11,7 +11,7 @@ from sarsa_tui.errors import InputError
 from sarsa_tui.worlds.formats.text import first_few, lines, quoted
 
 DELIMITERS = ",;\t| "
-NUMBER = re.compile(r"\s*+[-+−]?[.,]?\d[-+\d.,/eE]*+ ?%?\s*+")
+NUMERIC = re.compile(r"\s*+[-+−]?[.,]?\d[-+\d.,/eE]*+ ?%?\s*+")
 _TOP_LINES = 100  # how far down a header is looked for
 
 # The headings that each field may have, as `plain_heading` gives them. The earlier one wins.
@@ -117,7 +117,7 @@ def _columns(cells: list[str], headings: Mapping[str, str]) -> dict[str, int]:
     for field, names in headings.items():
         if found := [name for name in names.split() if name in words]:
             columns[field] = words.index(found[0])
-    is_data = len(columns) < 4 and any(map(NUMBER.fullmatch, cells))  # as in the row s,a,t,1,0
+    is_data = len(columns) < 4 and any(map(NUMERIC.fullmatch, cells))  # as in the row s,a,t,1,0
     return {} if is_data else columns
 
 
@@ -130,7 +130,7 @@ def headerless(text: str, fields_by_width: Mapping[int, tuple[str, ...]]) -> Lay
         rows = top_rows(text, mark)
         lines = [line for line, cells in rows.items() if any(cells[1:])]  # a title fills one cell
         body = [_trimmed(rows[line]) for line in lines[:6]]
-        sound = [cells for cells in body if all(map(NUMBER.fullmatch, _number_cells(cells)))]
+        sound = [cells for cells in body if all(map(NUMERIC.fullmatch, _number_cells(cells)))]
         if not sound or 2 * len(sound) < len(body):
             continue
         width = mode(map(len, sound))

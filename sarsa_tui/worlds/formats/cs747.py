@@ -39,7 +39,8 @@ def read(text: str, about: About) -> World:
     n_states, n_actions = (_count(header, what) for what in ("states", "actions"))
     ids, line = table[:, :3], table[:, 5]
     wrong = (ids < 0) | (ids >= (n_states, n_actions, n_states)) | (ids != ids.round())
-    for row, column in np.argwhere(wrong)[:1]:
+    if wrong.any():
+        row, column = np.argwhere(wrong)[0]
         what, count = ("action", n_actions) if column == 1 else ("state", n_states)
         cause = f"there is no {what} {ids[row, column]:g}; they run from 0 to {count - 1}"
         raise InputError(f"line {line[row]:.0f}: {cause}")

@@ -12,7 +12,7 @@ from sarsa_tui.errors import InputError
 from sarsa_tui.worlds.formats.columns import (
     DELIMITERS,
     HEADINGS,
-    NUMBER,
+    NUMERIC,
     Layout,
     find_header,
     header_candidates,
@@ -77,10 +77,8 @@ def _wide(text: str) -> QTable:
     def place(entry: int) -> str:
         return table.place(int(row[entry]))
 
-    if plain_heading(layout.headings[layout.columns["state"]]) in (
-        "action",
-        "actions",
-    ):  # a column for each state
+    corner = plain_heading(layout.headings[layout.columns["state"]])
+    if corner in ("action", "actions"):  # a column for each state
         return QTable(column_names, row_names, codes[1], codes[0], values[row, column], place)
     return QTable(row_names, column_names, codes[0], codes[1], values[row, column], place)
 
@@ -95,8 +93,8 @@ def _wide_layout(text: str) -> Layout:
             cells, has_corner = rows[below], plain_heading(headings[0]) in _CORNERS
             if len(cells) == len(headings) + 1 and not has_corner:
                 headings = ["", *headings]  # only the actions have a heading
-            is_header = has_corner or not any(map(NUMBER.fullmatch, headings))
-            if is_header and len(cells) >= len(headings) and any(map(NUMBER.fullmatch, cells[1:])):
+            is_header = has_corner or not any(map(NUMERIC.fullmatch, headings))
+            if is_header and len(cells) >= len(headings) and any(map(NUMERIC.fullmatch, cells[1:])):
                 first = 0 if cells[0] else 1  # rows typed as | a | 1 | begin with a blank cell
                 columns = {str(at): at for at, it in enumerate(headings) if at > first and it}
                 layouts.append(Layout(mark, line, {"state": first} | columns, headings))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sarsa_tui.arrays import Floats, Ints
+from sarsa_tui.arrays import Floats, Ints, first_true
 from sarsa_tui.errors import InputError, suggestion
 from sarsa_tui.worlds.build import Transitions
 from sarsa_tui.worlds.formats.columns import HEADINGS, Layout, find_header, headerless
@@ -65,10 +65,10 @@ def _listed(table: Rows, rows: Transitions) -> dict[str, Ints]:
         names, (column,) = table.labels(field)
         table.refuse_any(column == BLANK, f"no {field.replace('_', ' ')}")
         listed[field] = np.array([index.get(name, -1) for name in names])[column]
-        for row in np.flatnonzero(listed[field] < 0)[:1]:
+        if (row := first_true(listed[field] < 0)) is not None:
             name = names[column[row]]
-            hint = suggestion(name, known[:1000])
-            table.refuse(int(row), f"the transitions have no {quoted(name)}{hint}")
+            hint = suggestion(name, known)
+            table.refuse(row, f"the transitions have no {quoted(name)}{hint}")
     return listed
 
 

@@ -13,11 +13,11 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from sarsa_tui.arrays import Bools, Floats, Ints
+from sarsa_tui.arrays import Bools, Floats, Ints, first_true
 from sarsa_tui.errors import InputError
 from sarsa_tui.kinds import LARGEST_VALUE
 from sarsa_tui.worlds.build import check_size
-from sarsa_tui.worlds.formats.columns import NUMBER, Layout, is_comment, is_empty
+from sarsa_tui.worlds.formats.columns import NUMERIC, Layout, is_comment, is_empty
 from sarsa_tui.worlds.formats.notation import Notation
 from sarsa_tui.worlds.formats.quoting import with_brackets_quoted, with_pairs_quoted
 from sarsa_tui.worlds.formats.text import lines, quoted
@@ -74,8 +74,8 @@ class Rows:
         raise InputError(f"{self.place(row)}: {cause}")
 
     def refuse_any(self, is_faulty: Bools, cause: str) -> None:
-        if is_faulty.any():
-            self.refuse(int(is_faulty.argmax()), cause)
+        if (row := first_true(is_faulty)) is not None:
+            self.refuse(row, cause)
 
     def numbers(self, field: str, may_be_blank: Bools | bool = False) -> Floats:
         """A blank cell is nan."""
@@ -194,7 +194,7 @@ class Rows:
 
     def _has_numbers(self, row: list[str]) -> bool:
         places = (self.layout.columns[field] for field in self._numeric)
-        return len(row) >= self._fewest and all(NUMBER.fullmatch(row[it]) for it in places)
+        return len(row) >= self._fewest and all(NUMERIC.fullmatch(row[it]) for it in places)
 
     def _numbers(self, cells: _Cells) -> dict[str, Any]:
         named = {field: cells[self.layout.columns[field]] for field in self._numeric}
@@ -243,4 +243,4 @@ def first_repeat(keys: Ints) -> int | None:
     """The first row whose key an earlier row has too."""
     is_repeat = np.ones(len(keys), bool)
     is_repeat[np.unique(keys, return_index=True)[1]] = False
-    return int(is_repeat.argmax()) if is_repeat.any() else None
+    return first_true(is_repeat)

@@ -12,7 +12,7 @@ from sarsa_tui.worlds.assume import COSTS, world_with_defaults
 from sarsa_tui.worlds.build import Transitions
 from sarsa_tui.worlds.formats.columns import (
     HEADINGS,
-    NUMBER,
+    NUMERIC,
     Layout,
     find_header,
     headerless,
@@ -26,7 +26,7 @@ from sarsa_tui.worlds.names import twins_by
 from sarsa_tui.worlds.world import About, World
 
 _NAMES = ("state", "action", "next_state")
-_NUMERIC = ("probability", "reward", "cost")
+_NUMBER_FIELDS = ("probability", "reward", "cost")
 _HEADINGS = HEADINGS | {
     "probability": "probability transitionprobability prob proba pr p t",
     "cost": "cost",
@@ -43,10 +43,10 @@ def likeness(head: str) -> Likeness:
     if len(layout.columns) >= 3 and not layout.has_header:
         return _headerless_likeness(rows, layout.delimiter)
     # Comments in other formats name the same columns, but no row of cells follows them.
-    is_full = [len(it) >= len(layout.columns) and any(map(NUMBER.fullmatch, it)) for it in rows]
+    is_full = [len(it) >= len(layout.columns) and any(map(NUMERIC.fullmatch, it)) for it in rows]
     if len(layout.columns) >= 3:
         is_comment = head.split("\n")[layout.skipped_lines - 1].startswith("#")
-        is_sure = all(is_full[:1] or [False]) if is_comment else any(is_full[:10])
+        is_sure = any(is_full[: 1 if is_comment else 10])
         return Likeness.SURE if is_sure else Likeness.SOME
     is_even = all(len(cells) == len(layout.headings) for cells in rows[:10])
     has_words = all(re.fullmatch(r"[^\W\d][^=:{}]+|", heading) for heading in layout.headings)
@@ -99,7 +99,7 @@ def read(text: str, about: About, rewards: str | None = None) -> World:
     """`rewards` is the path of a second file, for a table that has none."""
     layout = _layout(text)
     _check_columns(layout, rewards)
-    table = Rows(text, layout, _NUMERIC)
+    table = Rows(text, layout, _NUMBER_FIELDS)
     if "model" in table and len(table.labels("model")[0]) > 1:
         raise InputError("the column idoutcome holds several models; keep the rows of one")
     rows, terminal = _transitions(table)
@@ -190,7 +190,9 @@ def _transitions(table: Rows) -> tuple[Transitions, Bools]:
     acts = np.bincount(state[has_action], minlength=len(states)) > 0
     _check_dead_ends(table, states, acts, following)
 
-    numbers = {it: table.numbers(it, may_be_blank=~has_action) for it in _NUMERIC if it in table}
+    numbers = {
+        it: table.numbers(it, may_be_blank=~has_action) for it in _NUMBER_FIELDS if it in table
+    }
     zeros = np.zeros(table.n_rows)
     reward = numbers["reward"] if "reward" in numbers else zeros - numbers.get("cost", zeros)
     leads_on = (following != state) & (following != BLANK)

@@ -119,8 +119,8 @@ def _explanations(
     dialect: Dialect, counts: Counter[str], legend: Meanings, is_spaced: bool
 ) -> list[str]:
     """What the symbols were taken to mean, and how to choose a plausible other reading."""
-    for symbol in legend.keys() - counts.keys() - {" "}:
-        raise InputError(f"the legend has {quoted(symbol)}, but no cell of the grid does")
+    if absent := legend.keys() - counts.keys() - {" "}:
+        raise InputError(f"the legend has {quoted(min(absent))}, but no cell of the grid does")
     sentences = [dialect.explanation] if counts.keys() - legend.keys() - set(". ") else []
     if dialect.name == CS747.name and is_spaced and "3" in counts and not legend:
         sentences.append("If the digits are rewards, give --legend 3=exit.")

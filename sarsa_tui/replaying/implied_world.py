@@ -6,11 +6,12 @@ from sarsa_tui.arrays import Bools, Ints
 from sarsa_tui.worlds.build import check_size
 from sarsa_tui.worlds.formats.q_table import QTable
 from sarsa_tui.worlds.formats.steps import Steps
+from sarsa_tui.worlds.formats.text import first_few, quoted
 from sarsa_tui.worlds.names import refuse_near_twins
 from sarsa_tui.worlds.world import About, World
 
 
-def world_of(steps: Steps, table: QTable | None, name: str) -> World:
+def implied_world(steps: Steps, table: QTable | None, name: str) -> World:
     """Every state has every action. One that was never taken stays where it is, and pays 0."""
     ends = _ends(steps, table)
     acting = np.concatenate([steps.state, steps.next_state[~ends]])
@@ -70,9 +71,8 @@ def _assumed_ends(steps: Steps, ends: Bools) -> list[str]:
     guessed = np.unique(steps.next_state[ends & (steps.next_state >= 0)])
     if steps.done is not None or not len(guessed):
         return []
-    names = ", ".join(f"'{steps.state_names[index]}'" for index in guessed[:5])
-    more = " …" if len(guessed) > 5 else ""
-    return [f"With no column 'done', a state that no step leaves is terminal: {names}{more}"]
+    names = first_few([quoted(steps.state_names[index]) for index in guessed])
+    return [f"With no column 'done', a state that no step leaves is terminal: {names}"]
 
 
 def _indices(names: tuple[str, ...], wanted: list[str]) -> Ints:
