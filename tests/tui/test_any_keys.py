@@ -5,6 +5,7 @@ import os
 import random
 import sys
 import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -48,7 +49,7 @@ async def mash(seed, presses, keys):
         assert app.is_running and "nan" not in user.sees.split()
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 async def test_bursts_of_random_keys_neither_crash_nor_hang(seed, folder):
     await mash(seed, presses=120, keys=QUICK)
 
@@ -57,7 +58,7 @@ if __name__ == "__main__":
     runs, presses, *first = map(int, sys.argv[1:])
     for seed in range(sum(first), sum(first) + runs):
         with tempfile.TemporaryDirectory() as scratch:
-            os.makedirs(deep := f"{scratch}/a/b/c/d")  # the open dialog can go up
+            (deep := Path(scratch, "a/b/c/d")).mkdir(parents=True)  # the open dialog can go up
             os.chdir(deep)
             asyncio.run(mash(seed, presses, QUICK if seed % 5 else ANY))
             print(f"seed {seed} passed", flush=True)

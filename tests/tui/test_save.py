@@ -10,7 +10,6 @@ from sarsa_tui.learning.transfer import is_same_model
 from tests.support import HOMEWORK
 from tests.tui.driver import opened
 
-
 pytestmark = pytest.mark.usefixtures("folder")
 
 

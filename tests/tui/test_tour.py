@@ -26,7 +26,7 @@ async def test_what_a_lesson_claims_comes_true(path):
         await user.until(lambda: user.frame.world is lesson.world)
         (tour,) = user.main.modes
         for card in lesson.cards:
-            await user.until(lambda card=card: user.main.view.TITLE == card.view)
+            await user.until(lambda card=card: card.view == user.main.view.TITLE)
             await user.tap(*card.press.split())
             if user.main.session.goal or "space" in card.press:  # and it stays true
                 await user.until(lambda: user.report.measured.steps > 5e6)
