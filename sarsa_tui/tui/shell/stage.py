@@ -218,7 +218,7 @@ class Stage(Screen[None], inherit_bindings=False):
         if title == self.view.TITLE:
             return
         self.minimize()
-        if self.comparison and self.view.COMPARES and self.comparison.frame.status.running:
+        if self.comparison and self.view.COMPARES:
             self.comparison.submit(commands.job("pause"))
         if view_class(title).COMPARES and not self.comparison:
             lab = self.session.frame
