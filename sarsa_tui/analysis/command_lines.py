@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sarsa_tui.agents.rules import RULES, rule_named
 from sarsa_tui.errors import InputError
@@ -36,7 +37,12 @@ def command_line(run: Run) -> str:
 
 
 def command_for(command: str, world: World, settings: Settings, before: Sequence[str] = ()) -> str:
-    """A hint at another command with the same world and settings. Nothing is read again."""
+    """A hint at another command with the same world and settings. Nothing is read again.
+
+    It says WORLD where the world has no name that would open it.
+    """
+    if not world.about.reopens:
+        world = replace(world, about=replace(world.about, name="WORLD", options=()))
     try:
         words = _words(command, world, settings)
         return _quoted([*words[:2], *before, *words[2:]])

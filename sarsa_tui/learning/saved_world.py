@@ -41,6 +41,7 @@ def read_world(archive: Archive) -> World:
     words: dict[str, Any] = {name: printable(stored[name]) for name in _WORDS}
     options = tuple((name, str(value)) for name, value in stored["options"])
     about = About(**words, settings=Settings(**stored["settings"]), options=options)
+    about = replace(about, reopens=bool(stored.get("reopens", True)))
     kinds = {"ends": bool} | dict.fromkeys(("start", "probability", "reward", "noise"), float)
     arrays: dict[str, Any] = {
         name: archive.array(f"world.{name}", kinds.get(name, np.int64), -1) for name in MODEL_ARRAYS

@@ -15,7 +15,7 @@ _MORE_SYMBOLS = range(0x100, 0x250)  # Latin letters with accents
 
 
 def edited_world(world: World, grid: Grid) -> World:
-    about = replace(world.about, assumptions=()).assuming("Edited in the app.")
+    about = replace(world.about, assumptions=(), reopens=False).assuming("Edited in the app.")
     edited = grid_world(grid, about if grid.has_start else about.assuming(NO_START))
     return with_unreachable_goal_noted(edited)
 

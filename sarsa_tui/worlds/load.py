@@ -65,7 +65,7 @@ def load_world(source: Any, **options: Any) -> World:
     The options are format, slip, step_reward, legend, axes and rewards, as on the command line.
     Whatever is wrong raises an InputError that begins with the source's name.
     """
-    about = About(_name(source))
+    about = About(_name(source), reopens=isinstance(source, str | Path))
     with reading(about.name):
         options = reading_options(options)
         parameters = {name: options.pop(name) for name in PARAMETERS if name in options}

@@ -43,7 +43,7 @@ class Assumption:
 class About:
     """What a file says besides the MDP itself, and what was assumed where it said nothing."""
 
-    name: str = "world"  # the bundled name or the path that opens it again
+    name: str = "world"  # the bundled name or the path that it was opened by
     title: str = ""
     description: str = ""
     format: str = "TOML"
@@ -52,6 +52,7 @@ class About:
     file: str = ""  # the absolute path that it was read from, if any
     stamp: tuple[int, ...] = ()  # of that file, as it was read
     options: tuple[tuple[str, object], ...] = ()  # the reading options that the user gave
+    reopens: bool = True  # whether the name gives this world again: not if edited or from Python
     # A TOML file's text, so that its comments can be written out again.
     toml: str = field(default="", repr=False, compare=False)
 

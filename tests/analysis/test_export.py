@@ -12,10 +12,12 @@ from click.testing import CliRunner
 import sarsa_tui
 from sarsa_tui import InputError, Run, open_run
 from sarsa_tui.analysis import serialise
-from sarsa_tui.analysis.command_lines import command_line, windows_line
+from sarsa_tui.analysis.command_lines import command_for, command_line, windows_line
 from sarsa_tui.analysis.export import curve_csv, history_csv, to_csv
 from sarsa_tui.analysis.serialise import to_json
 from sarsa_tui.cli import commands
+from sarsa_tui.learning.saving import save
+from sarsa_tui.worlds.editing import edited_world, toggle_wall
 from tests.support import arms, world_of
 
 
@@ -148,3 +150,11 @@ def test_json_written_by_column_holds_every_figure(monkeypatch, world, steps):
         for key, column in columns.items():
             expected = [None if it != it or it == np.inf else it for it in column.tolist()]
             assert [it[key] for it in objects] == expected
+
+
+def test_a_hint_does_not_name_a_world_that_has_been_edited(tmp_path):
+    cliff = open_run("cliff", slip=0.1).world
+    assert command_for("limit", cliff, cliff.about.settings) == "sarsa-tui limit cliff --slip 0.1"
+    save(open_run(edited_world(cliff, toggle_wall(cliff.grid, (0, 1))), gamma=0.5), tmp_path / "r")
+    run = open_run(tmp_path / "r")
+    assert command_for("limit", run.world, run.settings) == "sarsa-tui limit WORLD --gamma 0.5"
