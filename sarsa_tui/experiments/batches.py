@@ -29,7 +29,6 @@ from sarsa_tui.worlds.world import World
 # long as a million steps, so then only the first few get verdicts.
 SHORT_RUN, FEW_SEEDS = 1 << 18, 8
 _BATCH_STEPS = 1 << 22
-_LONGEST_CALL = 1 << 22  # steps; a longer one would show a progress line of its own
 
 Progress = Callable[[float], bool]  # told what share of a batch is done, it says whether to go on
 Reached = Callable[[float], None]  # told which seed is under way; it raises if cancelled
@@ -157,7 +156,7 @@ def _learn(
         _skip_early_blocks(run, batch.steps)
     reader = CurveReader(run, batch.probe, batch.theory)
     advance = reader.advance if reads_curve else run.advance
-    sizes = call_sizes(1 << 17, _LONGEST_CALL)
+    sizes = call_sizes(1 << 17)
     while (share := max(run.steps / batch.steps, run.episodes / (batch.episodes or np.inf))) < 1:
         reached(seed + share)
         episodes = batch.episodes and batch.episodes - run.episodes

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from time import monotonic
 
-LONGEST_CALL = 1 << 22  # steps
+LONGEST_CALL = 1 << 22  # steps; a longer `Run.advance` shows a progress line of its own
 _SECONDS, _GROWTH = 0.1, 8
 
 
