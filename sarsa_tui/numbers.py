@@ -45,8 +45,9 @@ def apart(value: float, other: float) -> str:
 
 
 def signed(value: float) -> str:
-    """Two significant digits, with a plus sign above zero."""
-    return ("+" if value > 0 else "") + small(value)
+    """With a plus sign above zero. Two significant digits, or up to four if they are all it has."""
+    is_round = 0.001 <= abs(value) < 100 and math.isclose(value, round(value, 3), rel_tol=1e-12)
+    return ("+" if value > 0 else "") + (short(value, 4) if is_round else small(value))
 
 
 def chance(value: float) -> str:

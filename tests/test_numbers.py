@@ -57,3 +57,8 @@ def test_counts_may_be_typed_briefly():
     assert [Settings(max_steps=text).max_steps for text in ("1e7", "10M", "10,000,000")] == [
         10**7
     ] * 3
+
+
+def test_a_round_change_is_shown_whole():
+    changes = (-0.5 - -0.025, 1.775, 0.123456, 2e-7)
+    assert list(map(numbers.signed, changes)) == ["−0.475", "+1.775", "+0.12", "+2e−7"]

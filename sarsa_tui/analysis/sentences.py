@@ -104,7 +104,9 @@ def describe_stability(report: Report) -> str:
     if not len(unstable):
         return text + "."
     names = _state_names(report, worst_first(report, unstable))
-    return f"{text}. {len(unstable):,} {_is_or_are(len(unstable))} unstable: {names}."
+    if len(unstable) == 1:
+        return f"{text}. State {names} is unstable."
+    return f"{text}. {len(unstable):,} are unstable: {names}."
 
 
 def describe_waiting(report: Report) -> str:

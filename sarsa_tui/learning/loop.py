@@ -72,7 +72,7 @@ def _act(
     """Takes the chosen action, and chooses the next one before anything is learnt."""
     age, bits = 0.0 if is_plain else float(number - parameters.since), chance.move[number & PLACE]
     outcome, next_state, which = draw_outcome(model, pair, bits)
-    reward = model.reward[which]
+    reward = float(model.reward[which])
     if len(model.noise):
         reward += model.noise[which] * chance.noise[number & PLACE]
     ends, next_pair = next_state == NONE, uint64(len(table.q) - 1)

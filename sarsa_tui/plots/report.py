@@ -113,18 +113,18 @@ def _draw_gaps(axes: Axes, report: Report, order: Ints) -> None:
     room = 1.3 * (sizes.max() / floor) ** 0.12  # for the words in the corners
     ends = [floor / room, sizes.max() * room]
     gaps, dips = np.maximum(gaps, floor), np.maximum(dips, floor)
-    axes.set(xscale="log", yscale="log", xlim=ends, ylim=ends, xlabel="gap", ylabel="fluctuation")
-    axes.fill_between(ends, ends, ends[1], color="#f0f0f0", zorder=0)
+    axes.set(xscale="log", yscale="log", xlim=ends, ylim=ends, xlabel="fluctuation", ylabel="gap")
+    axes.fill_between(ends, ends, ends[0], color="#f0f0f0", zorder=0)
     axes.plot(ends, ends, color="black", linewidth=1)
-    axes.text(0.03, 0.97, "fluctuation ≥ gap", transform=axes.transAxes, va="top", size="small")
-    axes.text(0.97, 0.03, "fluctuation < gap", transform=axes.transAxes, ha="right", size="small")
+    axes.text(0.03, 0.97, "fluctuation < gap", transform=axes.transAxes, va="top", size="small")
+    axes.text(0.97, 0.03, "fluctuation ≥ gap", transform=axes.transAxes, ha="right", size="small")
     size, crowded = np.clip(4000 / shown.sum(), 14, 70), shown.sum() > 2000
     for verdict, look in _POINTS.items():
         if (these := shown & report.verdicts.among(verdict)).any():
-            points = gaps[these], dips[these]
+            points = dips[these], gaps[these]
             axes.scatter(*points, size, label=verdict.word, rasterized=crowded, zorder=3, **look)
     if shown.sum() <= 100:
-        _name_points(axes, report, order[shown[order]], np.column_stack([gaps, dips]))
+        _name_points(axes, report, order[shown[order]], np.column_stack([dips, gaps]))
     style.log_ticks(axes.xaxis)
     style.log_ticks(axes.yaxis)
     style.legend_below(axes, axes.collections[:0:-1], markerscale=(70 / size) ** 0.5)
@@ -136,9 +136,10 @@ def _name_points(axes: Axes, report: Report, states: Ints, points: Floats) -> No
     named = 0
     for state, place in zip(states, places, strict=True):
         name = style.clipped(report.world.state_names[state], 12)
-        side, width = 1 if report.gaps.holds[state] else -1, 0.025 * len(name) + 0.04
+        side, width = -1 if report.gaps.holds[state] else 1, 0.025 * len(name) + 0.04
         across, up = ((places - place) * side).T
         is_free = not ((across > 0) & (across < width) & (np.abs(up) < 0.06)).any()
+        is_free |= state == states[0]  # the least stable one
         if is_free and 0 < place[0] + side * width < 1 and named < _MOST_NAMES:
             label = axes.annotate(name, points[state], (7 * side, 0), textcoords="offset points")
             label.set(size="small", va="center", ha="left" if side > 0 else "right")

@@ -3,6 +3,7 @@
 import numpy as np
 
 from sarsa_tui.arrays import Bools, Ints
+from sarsa_tui.errors import at
 from sarsa_tui.worlds.build import check_size
 from sarsa_tui.worlds.formats.q_table import QTable
 from sarsa_tui.worlds.formats.steps import Steps
@@ -20,8 +21,9 @@ def implied_world(steps: Steps, table: QTable | None, name: str) -> World:
     live = list(dict.fromkeys(live + valued))
     actions = tuple(dict.fromkeys([*(table.action_names if table else ()), *steps.action_names]))
     states = tuple(dict.fromkeys([*live, *steps.state_names]))
-    refuse_near_twins(states)
-    refuse_near_twins(actions)
+    with at(name):
+        refuse_near_twins(states)
+        refuse_near_twins(actions)
     check_size(len(states), len(live) * len(actions))
 
     state, action = _indices(states, steps.state_names), _indices(actions, steps.action_names)

@@ -109,15 +109,18 @@ def _why_impossible(rows: Steps, world: World, pair: int, row: int) -> str:
     ]
     name = rows.state_names[rows.next_state[row]] if rows.next_state[row] >= 0 else "an end"
     done = rows.done is not None and bool(rows.done[row])
+    hint = ""
+    if world.grid and world.grid.step_reward:
+        hint = f" (each reward includes the step's {short(world.grid.step_reward)})"
     return (
         f"{world.pair_name(pair)} cannot lead to {described(name, rows.reward[row], done)}; "
-        f"it can lead to {' or '.join(possible)}{' …' if len(outcomes) > 6 else ''}"
+        f"it can lead to {' or '.join(possible)}{' …' if len(outcomes) > 6 else ''}{hint}"
     )
 
 
 def _why_no_next_action(rows: Steps, row: int) -> str:
     is_last = row == len(rows.state) - 1
-    cause = "no row follows" if is_last else "the next row does not go on from there"
+    cause = "no row follows" if is_last else "the next row starts elsewhere (is one missing?)"
     return (
         f"the update needs the next action in {rows.state_names[rows.next_state[row]]}, but {cause}"
         "; give it in a column 'next_action', or mark the episode's end in a column 'done'"

@@ -88,6 +88,23 @@ def test_the_kept_file_still_resumes_exactly():
     assert plain(resumed) == plain(unbroken)
 
 
+def in_an_episode_with_traces():
+    """The run in the kept file of format 2."""
+    run = open_run("cliff", algorithm="sarsa-lambda", seed=7)
+    run = Run(run.world, run.settings, schedule=Schedule(2, 32, 8, 128, 1))
+    run.advance(45)
+    return run
+
+
+def test_the_kept_file_of_format_2_still_resumes_exactly():
+    resumed, unbroken = open_run(KEPT.with_name("format-2.sarsa")), in_an_episode_with_traces()
+    assert resumed.updater.live[0] > 1
+    for run in (resumed, unbroken):
+        run.advance(5000)
+    assert resumed.q.tobytes() == unbroken.q.tobytes()
+    assert plain(resumed.window) == plain(unbroken.window)
+
+
 def test_options_are_a_change_of_settings():
     resumed, expected = open_run(KEPT, beta=3, seed=7), open_run(KEPT)
     expected.change(replace(expected.settings, beta=3, policy="softmax"))

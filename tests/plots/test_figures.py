@@ -29,7 +29,7 @@ def test_the_diagonal_parts_the_verdicts(world):
     report = sarsa_tui.run(world, steps=3e6)
     points = {it.get_label(): it.get_offsets() for it in report.plot("gaps").axes[0].collections}
     for verdict in ("stable", "unstable"):
-        gaps, fluctuations = np.reshape(points.get(verdict, []), (-1, 2)).T
+        fluctuations, gaps = np.reshape(points.get(verdict, []), (-1, 2)).T
         assert len(gaps) == report.summary["verdicts"][verdict]
         assert ((fluctuations < gaps) == (verdict == "stable")).all()
 

@@ -73,7 +73,7 @@ def test_steps_may_be_typed_as_people_type_them():
         (["2,2;right;-1;0,1"], "line 2: state '2,2' of homework.toml is terminal"),
         (["0,0;jump;-1;0,1"], "line 2: state '0,0' has no action 'jump'"),
         (EPISODE[:2], "line 3: the update needs the next action in 0,2, but no row follows"),
-        (EPISODE[:1] + EPISODE, "line 2: .* in 0,1, but the next row does not go on from there"),
+        (EPISODE[:1] + EPISODE, "line 2: .* in 0,1, but the next row starts elsewhere"),
     ],
 )
 def test_a_step_that_does_not_fit_is_refused_by_its_line(rows, message):

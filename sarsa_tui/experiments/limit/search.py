@@ -22,6 +22,7 @@ from sarsa_tui.experiments.limit.result import Limit
 from sarsa_tui.experiments.limit.rungs import Readings, read, start_run
 from sarsa_tui.kinds import Count, parse
 from sarsa_tui.learning.opening import open_world
+from sarsa_tui.learning.pacing import call_sizes
 from sarsa_tui.progress import Progress
 from sarsa_tui.settings import Settings
 from sarsa_tui.theory.compute import compute_theory
@@ -31,7 +32,7 @@ from sarsa_tui.worlds.world import World
 BUDGET = 10**9  # steps, at most
 _ALWAYS_DOWN_TO = 0.02  # the route, and so which states are visited at all, depends on η
 _GROWTH = 3  # of the runs' length from round to round
-_CHUNK = 1 << 20  # steps between two looks at `cancel`
+_CHUNK = 1 << 20  # the most steps between two looks at `cancel`
 
 
 def limit_settings(settings: Settings) -> Settings:
@@ -137,10 +138,11 @@ class LimitSearch:
         key = np.random.SeedSequence([self.settings.seed, steps_before, round(1e9 * eta)])
         settings = replace(self.settings, eta=eta, seed=int(key.generate_state(1)[0]))
         run = start_run(self.world, settings, self._tables.get(eta, self._ladder.start), steps)
+        sizes = call_sizes(_CHUNK // 8, _CHUNK)
         while run.steps < steps:
             if self._cancelled.is_set():
                 return None
-            chunk = min(steps - run.steps, _CHUNK)
+            chunk = min(steps - run.steps, next(sizes))
             run.advance(chunk)
             with self._counting:
                 self.steps += chunk

@@ -59,8 +59,8 @@ class Tour(Mode):
     def show(self, frame: Frame, selection: Selection) -> None:
         """A card's moment is set up once its lesson's world is on the screen."""
         card = self.card
-        tick = " ✓" if card.expect and self.has_come_true else ""
-        self._text.say((card.text, "strong"), (tick, "stable bold"))
+        done = " Done." if card.expect and self.has_come_true else ""
+        self._text.say((card.text, "strong"), (done, "stable bold"))
         if not self._is_arranged and frame.world is self.lesson.world:
             self._is_arranged = True
             self.post_message(Select(colouring="verdict", show_means=card.means))

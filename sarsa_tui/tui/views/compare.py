@@ -39,7 +39,7 @@ _FIGURES: dict[str, tuple[str, Callable[[Report], str]]] = {  # the last go firs
         lambda it: short(it.run.mean_return())),
     "route": ("The steps of the greedy policy's way from the start, where there is no chance.",
         lambda it: short(len(greedy_route(it.world, it.run.q) or ()) or np.nan)),
-    "stable": ("The share of the window's steps that were spent in stable or tied states.",
+    "stable steps": ("The share of the window's steps that were spent in stable or tied states.",
         lambda it: share(it.stable_share) if it.verdicts.among(*JUDGED).any() else MISSING),
     "flip cost": (f"The sum over all states. {STATE_FIGURES['flip_cost'].help}",
         lambda it: small(it.flip_cost) if it.verdicts.among(*JUDGED).any() else MISSING),

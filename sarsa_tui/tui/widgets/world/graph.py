@@ -120,8 +120,10 @@ class GraphDrawing:
                 heads.append((int(points[0, -1]), int(points[1, -1]), head, ink))
                 if pair == selected:
                     x, y = points[:, points.shape[1] // 2].astype(int).tolist()
+                    away = -1 if y < source.y else 1  # beside the curve, and not across it
+                    y = min(max(y + away, 0), self.canvas.height - 1)
                     while any(y == other[1] and abs(x - other[0]) < 14 for other in labels):
-                        y += 1
+                        y += away
                     labels.append((x, y, _describe(world, outcome), "text"))
         return heads + labels
 
