@@ -180,7 +180,7 @@ def test_seeds_differ():
     ],
 )
 def test_nothing_unsound_reaches_the_unchecked_loop(misuse):
-    with pytest.raises(ValueError, match=r"read-only|must be|not in"):
+    with pytest.raises(ValueError, match=r"read-only|must be|not in|has the shape"):
         misuse(open_run("cliff"))
 
 
