@@ -96,5 +96,6 @@ async def test_a_key_that_comes_before_the_first_drawing_is_not_lost():
     async with opened() as user:
         with user.app.batch_update():  # nothing is laid out meanwhile
             await user.tap("2", "end")
+        user.app.screen.refresh(layout=True)  # the end of a batch does not wake the screen
         await user.settle()
         assert user.selection.pair == user.frame.world.n_pairs - 1
