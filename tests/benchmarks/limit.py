@@ -16,11 +16,7 @@ def seconds(*words):
     return [min(column) for column in zip(*times, strict=True)]
 
 
-def main():
+def measure():
     run, limit = seconds("run", "slippery-4x3", "--steps", "1e8"), seconds("limit", "slippery-4x3")
     for kind, ours, base in zip(("clock", "processor"), limit, run, strict=True):
-        print(f"{kind}: limit {ours:.2f} s, run {base:.2f} s, ratio {ours / base:.2f}")
-
-
-if __name__ == "__main__":
-    main()
+        yield f"{kind}: limit {ours:.2f} s ÷ run {base:.2f} s", ours / base, "≤ 3"
