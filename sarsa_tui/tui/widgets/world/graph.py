@@ -123,7 +123,7 @@ class GraphDrawing:
                     away = -1 if y < source.y else 1  # beside the curve, and not across it
                     y = min(max(y + away, 0), self.canvas.height - 1)
                     while any(y == other[1] and abs(x - other[0]) < 14 for other in labels):
-                        y += away
+                        x, y = (x, y + away) if 0 < y < self.canvas.height - 1 else (x + 1, y)
                     labels.append((x, y, _describe(world, outcome), "text"))
         return heads + labels
 
