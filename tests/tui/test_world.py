@@ -145,7 +145,7 @@ def test_traces_show_how_much_each_cell_changed():
         run.drive(run.world.pair(state, action))
     picture = Picture(run, 198, 30)
     # δ is −1, and each step back halves the trace.
-    for text, cell in (("Δ−0.20", (2, 1)), ("Δ−0.10", (2, 0)), ("Δ−0.050", (3, 0))):
+    for text, cell in (("Δ−0.2", (2, 1)), ("Δ−0.1", (2, 0)), ("Δ−0.05", (3, 0))):
         assert picture.drawing.cell_at(*picture.find(text)) == cell
 
 
