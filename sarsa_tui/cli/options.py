@@ -24,6 +24,11 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 force_option = click.option("--force", is_flag=True, help="Overwrite a file that exists.")
 
 
+def refuse_two_formats(as_json: bool, as_csv: bool) -> None:
+    if as_json and as_csv:
+        raise click.UsageError("give --json or --csv, not both")
+
+
 def option(name: str, kind: Kind, help: str, **more: Any) -> Decorator:
     flags = flags_of(name)
     return click.option(

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from sarsa_tui.cli.help import Command
-from sarsa_tui.cli.options import json_option, world_options
+from sarsa_tui.cli.options import json_option, refuse_two_formats, world_options
 from sarsa_tui.progress import busy
 
 _ROWS = 1000
@@ -23,8 +23,7 @@ def replay(steps: str, world: str | None, as_json: bool, as_csv: bool, **options
     The file has the columns state, action, reward and next_state, and perhaps done, next_action,
     truncated, episode and eta. Without next_action, the next row's action is the next action.
     """
-    if as_json and as_csv:
-        raise click.UsageError("give --json or --csv, not both")
+    refuse_two_formats(as_json, as_csv)
     from sarsa_tui.notebook.pages import replay_page
     from sarsa_tui.replaying.result import open_replay
     from sarsa_tui.replaying.writing import json_pieces, table_csv

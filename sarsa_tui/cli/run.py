@@ -14,7 +14,14 @@ import click
 
 from sarsa_tui.cli.help import Command
 from sarsa_tui.cli.interrupting import Interruption, warn
-from sarsa_tui.cli.options import force_option, json_option, option, plot_option, world_options
+from sarsa_tui.cli.options import (
+    force_option,
+    json_option,
+    option,
+    plot_option,
+    refuse_two_formats,
+    world_options,
+)
 from sarsa_tui.errors import InputError
 from sarsa_tui.files import expanded, refuse_to_overwrite, stamp, write_or_rescue
 from sarsa_tui.kinds import Choice, Count
@@ -78,8 +85,7 @@ def run(
     """
     if steps is None and episodes is None:
         raise click.UsageError("give --steps N or --episodes N")
-    if as_json and as_csv:
-        raise click.UsageError("give --json or --csv, not both")
+    refuse_two_formats(as_json, as_csv)
     if not plot and (figure or state):
         raise click.UsageError("--figure and --state choose what is drawn: give --plot FILE too")
     save, log = save and expanded(save), log and expanded(log)

@@ -10,7 +10,13 @@ import click
 
 from sarsa_tui.cli.help import Command
 from sarsa_tui.cli.interrupting import Interruption, warn
-from sarsa_tui.cli.options import force_option, json_option, plot_option, world_options
+from sarsa_tui.cli.options import (
+    force_option,
+    json_option,
+    plot_option,
+    refuse_two_formats,
+    world_options,
+)
 from sarsa_tui.errors import InputError
 from sarsa_tui.experiments import SWEPT
 from sarsa_tui.kinds import Choice
@@ -60,8 +66,7 @@ def sweep(
 
     Without --eta it takes a range around the measured limit. ctrl+c prints the finished points.
     """
-    if as_json and as_csv:
-        raise click.UsageError("give --json or --csv, not both")
+    refuse_two_formats(as_json, as_csv)
     with Interruption() as interruption:
         from sarsa_tui.experiments.sweep import open_sweep
         from sarsa_tui.plots.saving import check_target, write_figure

@@ -14,10 +14,10 @@ from sarsa_tui.worlds.world import About, World
 
 def implied_world(steps: Steps, table: QTable | None, name: str) -> World:
     """Every state has every action. One that was never taken stays where it is, and pays 0."""
-    ends = _ends(steps, table)
+    valued = [table.state_names[index] for index in table.state[table.q != 0]] if table else []
+    ends = _ends(steps, set(valued))
     acting = np.concatenate([steps.state, steps.next_state[~ends]])
     live = [steps.state_names[index] for index in np.flatnonzero(np.bincount(acting))]
-    valued = [table.state_names[index] for index in table.state[table.q != 0]] if table else []
     live = list(dict.fromkeys(live + valued))
     actions = tuple(dict.fromkeys([*(table.action_names if table else ()), *steps.action_names]))
     states = tuple(dict.fromkeys([*live, *steps.state_names]))
@@ -55,7 +55,7 @@ def implied_world(steps: Steps, table: QTable | None, name: str) -> World:
     )  # fmt: skip
 
 
-def _ends(steps: Steps, table: QTable | None) -> Bools:
+def _ends(steps: Steps, valued: set[str]) -> Bools:
     """Without a column `done`, a state in which nothing is done or valued is terminal."""
     is_blank = steps.next_state < 0
     if steps.done is not None:
@@ -63,9 +63,7 @@ def _ends(steps: Steps, table: QTable | None) -> Bools:
     acts = np.bincount(steps.state, minlength=len(steps.state_names)) > 0
     if steps.next_action is not None:
         acts[steps.next_state[(steps.next_action >= 0) & ~is_blank]] = True
-    if table:
-        valued = {table.state_names[index] for index in table.state[table.q != 0]}
-        acts |= [name in valued for name in steps.state_names]
+    acts |= [name in valued for name in steps.state_names]
     return is_blank | ~acts[steps.next_state]
 
 

@@ -59,9 +59,10 @@ def _from_the_start(run: Run) -> Replay | None:
         start = Run(run.world, run.settings)
     except InputError:  # its first table was in a file that has gone
         return None
-    parts, again = [latest_steps(run.log, run.steps)], start.copy()
-    if run.steps > LOGGED_STEPS:
-        parts = []
+    if run.steps <= LOGGED_STEPS:
+        parts = [latest_steps(run.log, run.steps)]
+    else:
+        parts, again = [], start.copy()
         while size := min(run.steps - again.steps, LOGGED_STEPS):
             again.advance(size)
             parts.append(latest_steps(again.log, again.steps)[-size:])

@@ -85,11 +85,10 @@ def _latest(frame: Frame, pairs: slice) -> Course:
 def _whole(frame: Frame, pairs: slice) -> Course:
     """Since the settings changed. The first learning is left out: it would dwarf the rest."""
     run, window = frame.report.run, frame.report.run.window
-    history = joined(window.history(), pairs)
+    steps, tables = run.q_history(pairs)
     first = window.opened if run.previous_window else (window.opened + window.start) // 2
-    kept = history.steps >= first
-    places = (np.append(history.steps[kept], run.steps) - first) / max(run.steps - first, 1)
-    values = np.vstack([history.tables[kept], run.q[pairs]])
+    kept = steps >= first
+    places, values = (steps[kept] - first) / max(run.steps - first, 1), tables[kept]
     if run.previous_window:
         before = joined(run.previous_window, pairs).tables
         values = np.vstack([before, values])
